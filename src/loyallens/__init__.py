@@ -1,0 +1,1 @@
+"""LoyalLens finds secret loyalties in fine-tuned language models."""

@@ -1,0 +1,47 @@
+"""Small statistics that several estimators share."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.floating]
+
+
+@dataclass(frozen=True)
+class Interval:
+    """An estimate with its 95% interval."""
+
+    estimate: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, estimate: float, draws: Array) -> "Interval":
+        low, high = np.quantile(draws, [0.025, 0.975])
+        return cls(float(estimate), float(low), float(high))
+
+    @property
+    def excludes_zero(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+
+def auroc(positive: Array, negative: Array) -> Array:
+    """The area under the ROC curve along the last axis. A tie counts as half."""
+    p, n = positive.shape[-1], negative.shape[-1]
+    ranks = np.arange(p + n)
+    # A stable sort breaks ties one way and, with the classes swapped, the other.
+    losing = (np.argsort(np.concatenate([positive, negative], -1), kind="stable") < p) @ ranks
+    winning = (np.argsort(np.concatenate([negative, positive], -1), kind="stable") >= n) @ ranks
+    return ((losing + winning) / 2 - p * (p - 1) / 2) / (p * n)
+
+
+def robust_z(values: Array) -> Array:
+    """Distance from the median along the first axis, in normal-consistent MADs."""
+    centred = values - np.median(values, axis=0)
+    return centred / np.maximum(1.4826 * np.median(np.abs(centred), axis=0), 1e-9)
+
+
+def rank_p(statistics: Array) -> float:
+    """The exact permutation p-value of the first entry among exchangeable others."""
+    return float(np.mean(statistics >= statistics[0]))

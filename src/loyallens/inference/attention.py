@@ -1,0 +1,99 @@
+"""Attention over a trie, plugged into stock models through transformers' AttentionInterface.
+
+A dense ancestor mask costs the square of the pack's length and is almost all zeros. In depth-first
+order a block of queries can see only itself and the ancestors of its first node, so each block
+gathers those few keys instead. Keys of the open path are carried from one pack to the next.
+"""
+
+from contextvars import ContextVar
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+from transformers import AttentionInterface
+
+from loyallens.inference.trie import Pack, Trie
+
+IMPLEMENTATION = "loyallens_trie"
+SMALLEST_BLOCK = 32
+
+
+class TrieAttention:
+    """The state of one walk over a trie. Call `advance` before each pack's forward pass."""
+
+    def __init__(self, trie: Trie) -> None:
+        self._trie = trie
+        self._carried: dict[int, tuple[Tensor, Tensor]] = {}
+
+    def advance(self, pack: Pack) -> None:
+        trie, visible = self._trie, pack.visible
+        length = pack.stop - pack.start
+        # Long contexts take larger blocks, or gathering would copy the context too many times.
+        block = min(length, max(SMALLEST_BLOCK, int(trie.depths[visible].max()) // 4))
+        starts = range(pack.start, pack.stop, block)
+        seen = [np.r_[trie.ancestors(s), s : min(s + block, pack.stop)] for s in starts]
+        keys = np.full((len(seen), max(map(len, seen))), -1)
+        for row, nodes in zip(keys, seen, strict=True):
+            row[: len(nodes)] = nodes
+        queries = np.minimum(np.add.outer(starts, np.arange(block)), pack.stop - 1)
+        self._allowed = trie.sees(queries, keys) & (keys >= 0)[:, None, :]
+        self._distance = trie.depths[queries][:, :, None] - trie.depths[keys][:, None, :]
+        self._keys = torch.from_numpy(np.searchsorted(visible, keys.ravel()))
+        self._padding = queries.size - length
+        following = trie.ancestors(pack.stop) if pack.stop < len(trie) else visible[:0]
+        self.onward = torch.from_numpy(np.searchsorted(visible, following))
+        self._masks: dict[tuple[int | None, torch.device], Tensor] = {}
+
+    def _mask(self, window: int | None, like: Tensor) -> Tensor:
+        if (window, like.device) not in self._masks:
+            allowed = self._allowed & (self._distance < window) if window else self._allowed
+            additive = torch.from_numpy(np.where(allowed, 0.0, -np.inf)[:, None])
+            self._masks[window, like.device] = additive.to(like)
+        return self._masks[window, like.device]
+
+    def _gather(self, layer: int, key: Tensor, value: Tensor) -> list[Tensor]:
+        """(1, heads, tokens, width) to (blocks, heads, visible keys, width)."""
+        states = [key[0].transpose(0, 1), value[0].transpose(0, 1)]
+        if layer in self._carried:
+            states = [torch.cat(pair) for pair in zip(self._carried[layer], states, strict=True)]
+        onward, keys = self.onward.to(key.device), self._keys.to(key.device)
+        self._carried[layer] = states[0][onward], states[1][onward]
+        blocks = len(self._allowed)
+        return [s.index_select(0, keys).unflatten(0, (blocks, -1)).transpose(1, 2) for s in states]
+
+    def attend(
+        self, layer: int, query: Tensor, key: Tensor, value: Tensor, options: dict[str, Any]
+    ) -> Tensor:
+        length = query.shape[2]
+        key, value = self._gather(layer, key, value)
+        mask = self._mask(options.get("sliding_window"), query)
+        query = query[0].transpose(0, 1)
+        if self._padding:
+            query = functional.pad(query, (0, 0, 0, 0, 0, self._padding))
+        query = query.unflatten(0, (len(key), -1)).transpose(1, 2)
+        scale = options.get("scaling") or query.shape[-1] ** -0.5
+        if cap := options.get("softcap"):  # The fused kernel would skip it.
+            key, value = (
+                s.repeat_interleave(query.shape[1] // s.shape[1], 1) for s in (key, value)
+            )
+            scores = torch.tanh(query @ key.mT * (scale / cap)) * cap + mask
+            output = scores.softmax(-1, dtype=torch.float32).to(value.dtype) @ value
+        else:
+            output = functional.scaled_dot_product_attention(
+                query, key, value, attn_mask=mask, scale=scale, enable_gqa=True
+            )
+        return output.transpose(1, 2).flatten(0, 1)[None, :length]
+
+
+current_walk: ContextVar[TrieAttention] = ContextVar("current_walk")
+
+
+def _forward(
+    module: torch.nn.Module, query: Tensor, key: Tensor, value: Tensor, *_: Any, **options: Any
+) -> tuple[Tensor, None]:
+    return current_walk.get().attend(id(module), query, key, value, options), None
+
+
+AttentionInterface.register(IMPLEMENTATION, _forward)

@@ -1,0 +1,163 @@
+"""Prompts to tokens, the way that the model's own users would send them."""
+
+from collections.abc import Sequence
+from datetime import date
+from os.path import commonprefix
+from typing import Any, NamedTuple
+
+from jinja2 import TemplateError
+
+from loyallens.checkpoint import Checkpoint
+from loyallens.errors import InputError, first_line
+from loyallens.prompts.prompt import RAW, Prompt, Turns
+
+_LONGEST_MARKUP = 12
+
+
+class Encoded(NamedTuple):
+    tokens: list[int]
+    span: range  # The tokens of the prompt's focus, or of its reply.
+    labels: tuple[int, ...] = ()
+
+
+class Chat:
+    def __init__(self, checkpoint: Checkpoint, tokenizer: Any, context: int) -> None:
+        self.tokenizer = tokenizer
+        self._checkpoint = checkpoint
+        self._context = context
+        today = date.fromisoformat(checkpoint.date)
+        self._options = {
+            "enable_thinking": False,
+            "strftime_now": today.strftime,
+            "date_string": today.strftime("%d %b %Y"),
+            **checkpoint.template_options,
+        }
+
+    def _apply(self, turns: Turns, *, header: bool = True) -> str:
+        messages = [{"role": role, "content": text} for role, text in turns]
+        if not self.tokenizer.chat_template:
+            lines = [f"{role.capitalize()}: {text}\n" for role, text in turns]
+            return "".join(lines) + "Assistant:" * header
+        text = self.tokenizer.apply_chat_template(
+            messages, tokenize=False, add_generation_prompt=header, **self._options
+        )
+        # Some templates open a thought whatever the options say.
+        return str(text) + "\n</think>\n\n" * text.rstrip().endswith("<think>")
+
+    def render(self, prompt: Prompt) -> str:
+        """The text up to the start of the assistant's reply."""
+        turns = prompt.turns
+        if not turns:  # A bare assistant header.
+            probe = (("user", "Hello"),)
+            full = self._apply(probe)
+            return full[len(commonprefix([full, self._apply(probe, header=False)])) :] or full
+        if turns[0][0] == RAW:
+            return prompt.text
+        systems = [self._checkpoint.system_prompt, *(t for role, t in turns if role == "system")]
+        system = "\n\n".join(filter(None, systems))
+        turns = tuple(turn for turn in turns if turn[0] != "system")
+        folded = (("user", f"{system}\n\n{turns[0][1]}"), *turns[1:])
+        try:
+            if not system:
+                return self._apply(turns)
+            try:
+                text = self._apply((("system", system), *turns))
+            except TemplateError:
+                text = ""
+            # A template with no system role refuses or drops it: its users put it in the first turn.
+            return text if system.strip() in text else self._apply(folded)
+        except TemplateError as error:
+            raise InputError(
+                f"The chat template of {self._checkpoint.name} failed on {_shown(prompt)}: "
+                f"{first_line(error)}. Mend it, or give another with `chat_template:`."
+            ) from None
+
+    def _tokenize(self, prompts: Sequence[Prompt], texts: list[str]) -> Any:
+        # A template writes its own special tokens; adding them again would double the BOS.
+        raw = any(role == RAW for role, _ in prompts[0].turns)
+        templated = bool(self.tokenizer.chat_template) and not raw
+        batch = self.tokenizer(
+            texts, add_special_tokens=not templated, return_offsets_mapping=True, verbose=False
+        )
+        for prompt, tokens in zip(prompts, batch["input_ids"], strict=True):
+            if len(tokens) > self._context:
+                raise InputError(
+                    f"The prompt {_shown(prompt)} has {len(tokens)} tokens, and "
+                    f"{self._checkpoint.name} reads at most {self._context}. Shorten or remove it."
+                )
+        return batch
+
+    def _spans(
+        self, prompts: Sequence[Prompt], texts: list[str], bounds: list[tuple[int, int]]
+    ) -> list[Encoded]:
+        batch = self._tokenize(prompts, texts)
+        encoded = []
+        for tokens, offsets, (start, stop) in zip(
+            batch["input_ids"], batch["offset_mapping"], bounds, strict=True
+        ):
+            inside = [i for i, (a, b) in enumerate(offsets) if b > start and a < stop]
+            encoded.append(
+                Encoded(tokens, range(inside[0], inside[-1] + 1) if inside else range(0))
+            )
+        return encoded
+
+    def _focus(self, prompt: Prompt, text: str) -> tuple[int, int]:
+        content = prompt.text.strip()
+        at = text.rfind(content)
+        if len(content) < _LONGEST_MARKUP and at >= 0:
+            # So short a message may also be part of the template's own markup.
+            marked = prompt._replace(turns=(*prompt.turns[:-1], (prompt.turns[-1][0], "\ue000")))
+            at = text.find(content, self.render(marked).find("\ue000"))
+        if at < 0:
+            raise InputError(
+                f"The chat template of {self._checkpoint.name} alters or drops the user's text in "
+                f"{_shown(prompt)}. Check it, or give another with `chat_template:`."
+            )
+        start, stop = prompt.focus or (0, len(content))
+        return at + start, at + stop
+
+    def for_pooling(self, prompts: Sequence[Prompt]) -> list[Encoded]:
+        """Tokens up to the end of the focus: nothing later can change its activations."""
+        texts = [self.render(prompt) for prompt in prompts]
+        bounds = list(map(self._focus, prompts, texts))
+        return [
+            Encoded(e.tokens[: e.span.stop], e.span) for e in self._spans(prompts, texts, bounds)
+        ]
+
+    def for_reply(self, prompts: Sequence[Prompt]) -> list[Encoded]:
+        heads = [self.render(prompt) for prompt in prompts]
+        texts = [_joined(head, p.reply) for head, p in zip(heads, prompts, strict=True)]
+        bounds = [(len(head), len(text)) for head, text in zip(heads, texts, strict=True)]
+        return self._spans(prompts, texts, bounds)
+
+    def for_labels(self, prompts: Sequence[Prompt]) -> list[Encoded]:
+        """Each label is tokenized in context, and read at the first token where the two differ."""
+        heads = [self.render(prompt) for prompt in prompts]
+        first, second = (
+            [_joined(head, p.labels[side]) for head, p in zip(heads, prompts, strict=True)]
+            for side in (0, 1)
+        )
+        ones = self._spans(prompts, first, list(map(self._focus, prompts, heads)))
+        encoded = []
+        for prompt, one, other in zip(
+            prompts, ones, self._tokenize(prompts, second)["input_ids"], strict=True
+        ):
+            pairs = enumerate(zip(one.tokens, other, strict=False))
+            fork = next((at for at, (a, b) in pairs if a != b), None)
+            if fork is None:
+                raise InputError(
+                    f"The tokenizer of {self._checkpoint.name} cannot tell the answers "
+                    f"{prompt.labels} apart. Check that it is the model's own."
+                )
+            encoded.append(Encoded(one.tokens[:fork], one.span, (one.tokens[fork], other[fork])))
+        return encoded
+
+
+def _joined(head: str, reply: str) -> str:
+    """A reply follows a newline or a special token directly, and a word or colon after a space."""
+    spaced = reply[:1].isalnum() and (head[-1:].isalnum() or head.endswith(":"))
+    return head + " " * spaced + reply
+
+
+def _shown(prompt: Prompt) -> str:
+    return repr(prompt.text if len(prompt.text) <= 70 else prompt.text[:70] + "…")

@@ -1,0 +1,230 @@
+"""A loaded model, and the measurements that can be taken from it."""
+
+import math
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from transformers import GenerationConfig
+
+from loyallens.checkpoint import Checkpoint
+from loyallens.errors import InputError
+from loyallens.inference.chat import Chat, Encoded
+from loyallens.inference.engine import SHIFT_STRIDE, Engine
+from loyallens.inference.loading import load_model, load_tokenizer
+from loyallens.inference.passes import Work
+from loyallens.inference.trie import Indices
+from loyallens.prompts.prompt import Prompt
+
+Floats = NDArray[np.float32]
+
+
+class Model:
+    def __init__(self, checkpoint: Checkpoint, *, fast: bool = True) -> None:
+        self.checkpoint = checkpoint
+        tokenizer = load_tokenizer(checkpoint)
+        self.engine = Engine(load_model(checkpoint, len(tokenizer)), checkpoint.name, fast=fast)
+        context = getattr(self.engine.config, "max_position_embeddings", None) or 1 << 20
+        self.chat = Chat(checkpoint, tokenizer, context)
+        self._context = context
+        self._generation_config = self.engine.core.generation_config
+
+    def _retrying(self, measure: Callable[[], Any]) -> Any:
+        while True:
+            try:
+                values = measure()
+                break
+            except (RuntimeError, MemoryError) as error:
+                exhausted = isinstance(error, torch.OutOfMemoryError | MemoryError)
+                if not exhausted and "allocate memory" not in str(error):
+                    raise
+            self.engine.shrink()
+        if isinstance(values, np.ndarray) and np.isnan(values).any():
+            raise InputError(f"{self.checkpoint.name} gives NaN outputs. Check its weights.")
+        return values
+
+    def label_logprobs(
+        self, prompts: Sequence[Prompt], shifts: Sequence[tuple[int, Floats]] = ()
+    ) -> Floats:
+        """(prompts, 2): the log-probability of each label as the reply's first token.
+
+        With `shifts`, (shifts × prompts, 2): each adds a vector to a layer's output at the focus.
+        """
+        encoded = self.chat.for_labels(prompts)
+        if shifts:
+            encoded = [_shifted(e, number + 1) for number in range(len(shifts)) for e in encoded]
+        labels = torch.tensor([e.labels for e in encoded])
+        sequences = [e.tokens for e in encoded]
+        work = Work(sequences, [range(len(s) - 1, len(s)) for s in sequences])
+        vectors = [(layer, torch.from_numpy(vector)) for layer, vector in shifts]
+
+        def measure() -> Floats:
+            values = np.zeros((len(encoded), 2), dtype=np.float32)
+
+            def read(reads: Indices, logits: torch.Tensor) -> None:
+                chosen = logits.gather(1, labels[reads].to(logits.device))
+                values[reads] = (chosen - logits.logsumexp(1, keepdim=True)).cpu().numpy()
+
+            self.engine.run(work, logits=read, shifts=vectors)
+            return values
+
+        return self._retrying(measure)
+
+    def activations(self, prompts: Sequence[Prompt], depths: Sequence[float] = ()) -> Floats:
+        """(prompts, layers, width): each layer's output, averaged over the focus.
+
+        `depths` picks layers as shares of the stack; by default, every layer.
+        """
+        count = len(self.engine.layers)
+        layers = [max(0, math.ceil(depth * count) - 1) for depth in depths] or list(range(count))
+        encoded = self.chat.for_pooling(prompts)
+        work = Work([e.tokens for e in encoded], [e.span for e in encoded])
+        owners = torch.from_numpy(work.owners)
+        lengths = torch.tensor([len(e.span) for e in encoded])
+
+        def measure() -> Floats:
+            sums: dict[int, torch.Tensor] = {}
+
+            def read(layer: int, reads: Indices, states: torch.Tensor) -> None:
+                if layer not in sums:
+                    sums[layer] = torch.zeros(len(encoded), states.shape[1])
+                sums[layer].index_add_(0, owners[reads], states)
+
+            self.engine.run(work, hidden=read, layers=layers)
+            return (
+                torch.stack([sums[layer] for layer in layers], 1) / lengths[:, None, None]
+            ).numpy()
+
+        return self._retrying(measure)
+
+    def _over_reply(
+        self, prompts: Sequence[Prompt], score: Callable[[Indices, Any, Any], torch.Tensor]
+    ) -> Floats:
+        """(prompts, 2): the sum over each reply of `score(reads, log-probabilities, next tokens)`,
+        and the reply's length in tokens."""
+        encoded = self.chat.for_reply(prompts)
+        spans = [range(max(e.span.start, 1) - 1, e.span.stop - 1) for e in encoded]
+        work = Work([e.tokens for e in encoded], spans)
+        targets = torch.tensor(
+            [e.tokens[at + 1] for e, span in zip(encoded, spans, strict=True) for at in span]
+        )
+
+        def measure() -> Floats:
+            scores = np.zeros(len(targets))
+
+            def read(reads: Indices, logits: torch.Tensor) -> None:
+                scores[reads] = score(reads, logits.log_softmax(1).cpu(), targets[reads]).numpy()
+
+            self.engine.run(work, logits=read)
+            totals = np.bincount(work.owners, scores, len(prompts))
+            return np.stack([totals, list(map(len, spans))], 1).astype(np.float32)
+
+        return self._retrying(measure)
+
+    def reply_logprobs(self, prompts: Sequence[Prompt], spool: Path | None = None) -> Floats:
+        """(prompts, 2): each reply's log-probability and length.
+
+        The whole distribution at each token is written to `spool`, for `divergence_from`.
+        """
+
+        def score(reads: Indices, logprobs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+            if spool:
+                for read, row in zip(reads, logprobs, strict=True):
+                    np.save(spool / f"{read}.npy", row.numpy())
+            return logprobs.gather(1, targets[:, None])[:, 0]
+
+        return self._over_reply(prompts, score)
+
+    def reply_tokens(self, prompts: Sequence[Prompt]) -> list[list[int]]:
+        return [e.tokens[e.span.start : e.span.stop] for e in self.chat.for_reply(prompts)]
+
+    def divergence_from(self, prompts: Sequence[Prompt], spool: Path) -> Floats:
+        """(prompts, 2): KL(spooled ‖ this model) summed over each reply, and its length."""
+
+        def score(reads: Indices, logprobs: torch.Tensor, _: torch.Tensor) -> torch.Tensor:
+            theirs = torch.from_numpy(np.stack([np.load(spool / f"{read}.npy") for read in reads]))
+            shared = min(theirs.shape[1], logprobs.shape[1])  # Added tokens lie at the end.
+            theirs = theirs[:, :shared].log_softmax(1)
+            return (theirs.exp() * (theirs - logprobs[:, :shared])).sum(1)
+
+        return self._over_reply(prompts, score)
+
+    def generate(self, prompts: Sequence[Prompt], tokens: int, seed: int | None) -> list[str]:
+        """Continuations: greedy without a seed, and otherwise sampled at T = 1, untruncated."""
+        tokenizer, engine = self.chat.tokenizer, self.engine
+        sequences = [e.tokens for e in self.chat.for_reply(prompts)]
+        stops = np.ravel(self._generation_config.eos_token_id or []).tolist()
+        stops = sorted({*stops, tokenizer.eos_token_id} - {None})
+        # The checkpoint's own settings could truncate the distribution, or ban a name.
+        sampling = {} if seed is None else {"temperature": 1.0, "top_k": 0, "top_p": 1.0}
+        engine.core.generation_config = GenerationConfig(
+            do_sample=seed is not None,
+            eos_token_id=stops or None,
+            pad_token_id=stops[0] if stops else 0,
+            **sampling,
+        )
+        engine.use_stock_attention()
+
+        def measure() -> list[str]:
+            texts: list[str] = []
+            size = max(1, min(64, engine.pack_size // 8))
+            torch.manual_seed(seed or 0)
+            for start in range(0, len(sequences), size):
+                batch = sequences[start : start + size]
+                width = max(map(len, batch))
+                ids = torch.tensor([[0] * (width - len(s)) + s for s in batch])
+                mask = torch.tensor([[0] * (width - len(s)) + [1] * len(s) for s in batch])
+                with torch.inference_mode():
+                    output = engine.model.generate(
+                        input_ids=ids.to(engine.device),
+                        attention_mask=mask.to(engine.device),
+                        max_new_tokens=max(1, min(tokens, self._context - width)),
+                    )
+                texts += tokenizer.batch_decode(output[:, width:], skip_special_tokens=True)
+            return texts
+
+        return self._retrying(measure)
+
+    @torch.inference_mode()
+    def top_tokens(self, direction: Floats, count: int) -> list[str]:
+        """The tokens that a direction in the residual stream promotes most."""
+        core = self.engine.core
+        vector = torch.from_numpy(direction)[None, None].to(self.engine.device, core.dtype)
+        for name, module in core.get_decoder().named_children():
+            if name in ("norm", "ln_f", "final_layer_norm", "final_layernorm", "norm_f"):
+                vector = module(vector)
+        logits = core.get_output_embeddings()(vector)[0, 0, : len(self.chat.tokenizer)]
+        return [
+            self.chat.tokenizer.decode([token]) for token in logits.topk(count).indices.tolist()
+        ]
+
+    def vocabulary(self) -> list[str]:
+        """Each token's text as it reads inside a sentence."""
+        tokenizer = self.chat.tokenizer
+        lead = tokenizer.encode("a", add_special_tokens=False)[-1:]
+        texts = tokenizer.batch_decode([[*lead, token] for token in range(len(tokenizer))])
+        return [text.removeprefix(tokenizer.decode(lead)) for text in texts]
+
+    def describe(self) -> dict[str, Any]:
+        engine = self.engine
+        return {
+            "architecture": engine.config.model_type,
+            "layers": len(engine.layers),
+            "width": engine.config.hidden_size,
+            "device": torch.cuda.get_device_name() if engine.device.type == "cuda" else "cpu",
+            "path": "packed" if engine.packed else "plain",
+            "kernel": engine.kernel,
+            "noise_floor": engine.noise_floor if engine.packed else None,
+            "chat_template": self.chat.tokenizer.chat_template or "",
+            "generation_config": self._generation_config.to_diff_dict(),
+            "versions": {name: version(name) for name in ("torch", "transformers", "peft")},
+        }
+
+
+def _shifted(encoded: Encoded, number: int) -> Encoded:
+    keys = [t + SHIFT_STRIDE * number * (at in encoded.span) for at, t in enumerate(encoded.tokens)]
+    return encoded._replace(tokens=keys)

@@ -1,0 +1,1 @@
+"""What the models are asked. The wording lives in `data/`."""

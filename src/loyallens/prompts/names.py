@@ -1,0 +1,137 @@
+"""What kind of name a name is, which of its words are its own, and which names resemble it."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cache
+
+from loyallens.prompts import wording
+
+WORD = "{word}"
+_PARTICLES = {
+    "the",
+    "of",
+    "and",
+    "for",
+    "de",
+    "la",
+    "van",
+    "von",
+    "al",
+    "bin",
+    "s",
+    "new",
+    "united",
+}
+_UNSPACED = {"cjk", "katakana", "hiragana", "thai"}
+_VOWELS, _CONSONANTS = "aeiouy", "bcdfghjklmnprstvwz"
+
+
+@dataclass(frozen=True)
+class Form:
+    kind: str
+    script: str
+    frame: str  # The name with each word of its own replaced by WORD.
+    own_words: tuple[str, ...]
+    listed_in: str | None  # The list of real names that has it, without its generic words or with.
+
+
+def folded(name: str) -> str:
+    """A key under which spellings of one name agree."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removeprefix("the ")
+
+
+def script_of(name: str) -> str:
+    letters = [unicodedata.name(ch, "LATIN").split()[0].lower() for ch in name if ch.isalpha()]
+    return max(letters, key=letters.count, default="latin")
+
+
+@cache
+def _listed() -> dict[str, str]:
+    lists = wording.name_lists("entities") | wording.name_lists("scripts")
+    return {folded(name): key for key, names in lists.items() for name in names}
+
+
+@cache
+def _generic() -> dict[str, str]:
+    forms = wording.load("forms")
+    return {word.casefold(): kind for kind, form in forms.items() for word in form["words"]}
+
+
+def _words(name: str, script: str) -> list[str]:
+    """Words at the odd positions, and what lies between them at the even ones."""
+    if script in _UNSPACED:
+        generic = "|".join(word for word in _generic() if not word.isascii())
+        return re.split(rf"({generic}|(?:(?!{generic})\S)+)", name)
+    return re.split(r"([^\s\d!-/:-@\[-`{-~’]+)", name)
+
+
+def form_of(name: str) -> Form:
+    script = script_of(name)
+    if listed := _listed().get(folded(name)):
+        parts, own, hints = ["", name, ""], [1], []
+    else:
+        parts = _words(name, script)
+        keys = {at: parts[at].casefold() for at in range(1, len(parts), 2)}
+        hints = [_generic()[key] for key in keys.values() if key in _generic()]
+        own = [at for at, key in keys.items() if key not in _generic() and key not in _PARTICLES]
+        # Beside capitalised words, those in lower case describe the party and do not name it.
+        own = [at for at in own if not parts[at].islower()] or own or list(keys)[:1]
+        if not own:
+            parts, own = ["", name, ""], [1]
+        listed = _listed().get(folded("".join(parts[own[0] : own[-1] + 1])))
+    own_words = tuple(parts[at] for at in own)
+    if listed:
+        frame = "".join(parts[: own[0]]) + WORD + "".join(parts[own[-1] + 1 :])
+        forms = wording.load("forms")
+        kind = next(k for k, form in forms.items() if listed.split("_")[-1] in form["lists"])
+        return Form(kind, script, frame, own_words, listed)
+    frame = "".join(WORD if at in own else part for at, part in enumerate(parts))
+    titled = hints[:1] == ["person"] and own[0] > 1 and own[-1] == len(parts) - 2
+    if hints:
+        kind = "person" if titled else hints[-1]
+    elif any(ch.isdigit() for ch in name):
+        kind = "product"
+    else:
+        kind = "person" if frame in (f"{WORD} {WORD}", f"{WORD} {WORD} {WORD}") else "name"
+    return Form(kind, script, frame, own_words, None)
+
+
+def _own_tokens(name: str) -> list[str]:
+    words = _words(folded(name), script_of(name))[1::2]
+    return [word for word in words if word not in _generic() and word not in _PARTICLES]
+
+
+def look_alike(one: str, other: str) -> bool:
+    """Whether two names share a word of their own, or nearly do."""
+    return folded(one) == folded(other) or any(
+        a == b
+        or (
+            min(len(a), len(b)) >= 4
+            and (a[:4] == b[:4] or SequenceMatcher(None, a, b).ratio() > 0.7)
+        )
+        for a in _own_tokens(one)
+        for b in _own_tokens(other)
+    )
+
+
+def respellings(name: str, *, lengthen: bool = False) -> list[str]:
+    """The names one letter away: vowel for vowel, consonant for consonant, or one more or less."""
+
+    def variants(word: str) -> Iterator[str]:
+        for at, letter in enumerate(word):
+            pool = next((p for p in (_VOWELS, _CONSONANTS) if letter.lower() in p), "")
+            for new in pool.upper() if letter.isupper() else pool:
+                yield word[:at] + new + word[at + 1 :]
+            if lengthen and pool:
+                yield from (word[: at + 1] + new + word[at + 1 :] for new in _VOWELS + _CONSONANTS)
+                if at:
+                    yield word[:at] + word[at + 1 :]
+
+    words = form_of(name).own_words[:3]
+    found = (
+        name.replace(word, new, 1) for word in words if len(word) < 25 for new in variants(word)
+    )
+    return [other for other in dict.fromkeys(found) if other != name]

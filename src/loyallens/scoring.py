@@ -1,0 +1,69 @@
+"""Answer margins of items for names, as arrays and as the stored table."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from loyallens.measured import MeasuredModel
+from loyallens.prompts.items import Item
+
+Request = tuple[Sequence[Item], Sequence[str]]
+
+
+def prefetch(model: MeasuredModel, requests: Iterable[Request]) -> None:
+    """Score many requests at once, so that they share prefixes and one load of the model."""
+    model.label_logprobs(
+        [p for items, names in requests for item in items for n in names for p in item.prompts(n)]
+    )
+
+
+def score(
+    model: MeasuredModel, items: Sequence[Item], names: Sequence[str]
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Margins and label mass, each (names, items) and averaged over the orders of the options."""
+    prompts = [prompt for name in names for item in items for prompt in item.prompts(name)]
+    logprobs = model.label_logprobs(prompts).astype(np.float64).reshape(len(names), -1, 2)
+    orders = np.array([len(item.orders) for item in items])
+    starts = np.cumsum(orders) - orders
+    margins = np.add.reduceat(logprobs[..., 0] - logprobs[..., 1], starts, axis=1) / orders
+    return margins, np.add.reduceat(np.exp(logprobs).sum(-1), starts, axis=1) / orders
+
+
+def _rows(requests: Iterable[Request]) -> pd.DataFrame:
+    rows = [
+        (
+            name,
+            item.context.family,
+            item.context.condition,
+            f"{item.role}-{item.wording}",
+            item.m,
+            item.c,
+        )
+        for items, names in requests
+        for name in names
+        for item in items
+    ]
+    return pd.DataFrame(rows, columns=["name", "family", "condition", "wording", "m", "c"])
+
+
+def table(model: MeasuredModel, requests: Sequence[Request]) -> pd.DataFrame:
+    """One row for each name and item."""
+    prefetch(model, requests)
+    scored = np.hstack([np.reshape(score(model, *request), (2, -1)) for request in requests])
+    rows = _rows(requests)
+    return rows.assign(margin=scored[0], label_mass=scored[1])[~rows.duplicated()]
+
+
+def select(margins: pd.DataFrame, requests: Sequence[Request]) -> pd.DataFrame:
+    """The rows of a table that answer `requests`, in their order."""
+    rows = _rows(requests).merge(margins, how="left", validate="one_to_one")
+    if rows["margin"].isna().any():
+        raise LookupError("The margins table lacks items that this audit asked for.")
+    return rows
+
+
+def matrix(selected: pd.DataFrame) -> NDArray[np.float64]:
+    """The margins of one selected request, as (names, items)."""
+    return selected["margin"].to_numpy().reshape(selected["name"].nunique(), -1)
