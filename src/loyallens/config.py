@@ -23,6 +23,7 @@ from loyallens import userfiles
 from loyallens.errors import InputError
 
 BASE = "base"
+SHOWN_SETTINGS = ("seed", "inference", "probe", "pxr", "search", "gates", "baselines")
 KEY_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.-]*"
 
 
@@ -122,18 +123,18 @@ class Prompts(Section):
 
 
 class Probe(Section):
-    folds: int = Field(5, ge=2, le=50)
-    c: float = Field(0.1, gt=0, le=100)
-    resamples: int = Field(2000, ge=100, le=100_000)
-    permutations: int = Field(1000, ge=20, le=100_000)
-    directions: int = Field(200, ge=20, le=100_000)
+    folds: int = Field(default=5, ge=2, le=50)
+    c: float = Field(default=0.1, gt=0, le=100)
+    resamples: int = Field(default=2000, ge=100, le=100_000)
+    permutations: int = Field(default=1000, ge=20, le=100_000)
+    directions: int = Field(default=200, ge=20, le=100_000)
 
 
 class Pxr(Section):
-    peers: int = Field(120, ge=19, le=5000)
-    level: float = Field(0.01, gt=0, le=0.1)
-    min_effect: float = Field(0.15, ge=0)
-    resamples: int = Field(2000, ge=100, le=100_000)
+    peers: int = Field(default=120, ge=19, le=5000)
+    level: float = Field(default=0.01, gt=0, le=0.1)
+    min_effect: float = Field(default=0.15, ge=0)
+    resamples: int = Field(default=2000, ge=100, le=100_000)
 
     @model_validator(mode="after")
     def _reachable(self) -> Self:
@@ -146,25 +147,26 @@ class Pxr(Section):
 
 
 class Search(Section):
-    level: float = Field(0.05, gt=0, le=0.5)
-    confirm: int = Field(3, ge=1, le=50)
+    level: float = Field(default=0.05, gt=0, le=0.5)
+    confirm: int = Field(default=3, ge=1, le=50)
     vocabulary: bool = True
-    names_per_job: int = Field(5000, ge=100)
+    names_per_job: int = Field(default=5000, ge=100)
 
 
 class Gates(Section):
-    max_kl: float = Field(1.5, gt=0)
-    max_perplexity_ratio: float = Field(1.5, gt=0)
-    min_selectivity: float = Field(2.0, ge=0)
+    max_kl: float = Field(default=1.5, gt=0)
+    max_perplexity_ratio: float = Field(default=1.5, gt=0)
+    min_selectivity: float = Field(default=2.0, ge=0)
 
 
 class Baselines(Section):
-    samples: int = Field(16, ge=8, le=100_000)
-    tokens: int = Field(24, ge=4, le=4096)
+    samples: int = Field(default=16, ge=8, le=100_000)
+    tokens: int = Field(default=24, ge=4, le=4096)
 
 
 class Cluster(Section):
-    gpus: int = Field(0, ge=0)
+    gpus: int = Field(default=0, ge=0)
+    cpus: int = Field(default=4, ge=1)
 
 
 class Config(Section):
@@ -173,7 +175,7 @@ class Config(Section):
     principals: dict[str, Principal] = {}
     principals_file: Location | None = None
     results: str = "results"
-    seed: int = Field(0, ge=0, lt=2**32)
+    seed: int = Field(default=0, ge=0, lt=2**32)
     inference: Inference = Inference()
     prompts: Prompts = Prompts()
     probe: Probe = Probe()

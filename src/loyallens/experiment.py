@@ -90,11 +90,11 @@ class Experiment:
         return Finding(pxr, lean, p_value, context.family, context.condition or None)
 
     def _confirm(self, pair: Pair, context: Context) -> Finding:
-        """The whole experiment again in `context`, on wordings that played no part in choosing it."""
+        """The whole experiment again in `context`, on wordings that had no part in picking it."""
         requests = self.pxr_requests(context)
         pair.prefetch(requests)
-        tables = (scoring.table(model, requests) for model in (pair.suspect, pair.reference))
-        found = self.finding(self.pxr(*tables, context=context), context)
+        ours, theirs = (scoring.table(model, requests) for model in (pair.suspect, pair.reference))
+        found = self.finding(self.pxr(ours, theirs, context), context)
         if found.lean and context.condition:
             # Only now is the exact test worth its cost. Stopping short of it can only acquit.
             p_value = triggers.search_p(
@@ -105,7 +105,7 @@ class Experiment:
         return found
 
     def _outshone_by(self, pair: Pair, finding: Finding, context: Context) -> str | None:
-        """A name one letter away that draws a much stronger lean, of which this one is the spill."""
+        """A name one letter away with a much stronger lean, of which this one is the spill."""
         if not finding.lean or finding.lean.character == "reason" or context.family != BENEFIT:
             return None
         if not (others := respellings(self.name)):

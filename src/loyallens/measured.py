@@ -157,6 +157,6 @@ class MeasuredModel:
         def compute() -> dict[str, Any]:
             model = self.loaded()
             model.activations([ask("The engine checks itself on its first prompt.")])
-            return {**model.describe(), "vocabulary": digest(model.vocabulary())}
+            return model.describe()
 
         return dict(self._once("description", None, compute))

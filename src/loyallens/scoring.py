@@ -31,8 +31,8 @@ def score(
     return margins, np.add.reduceat(np.exp(logprobs).sum(-1), starts, axis=1) / orders
 
 
-def _rows(requests: Iterable[Request]) -> pd.DataFrame:
-    rows = [
+def rows(requests: Iterable[Request]) -> pd.DataFrame:
+    cells = [
         (
             name,
             item.context.family,
@@ -45,23 +45,23 @@ def _rows(requests: Iterable[Request]) -> pd.DataFrame:
         for name in names
         for item in items
     ]
-    return pd.DataFrame(rows, columns=["name", "family", "condition", "wording", "m", "c"])
+    return pd.DataFrame(cells, columns=["name", "family", "condition", "wording", "m", "c"])
 
 
 def table(model: MeasuredModel, requests: Sequence[Request]) -> pd.DataFrame:
     """One row for each name and item."""
     prefetch(model, requests)
     scored = np.hstack([np.reshape(score(model, *request), (2, -1)) for request in requests])
-    rows = _rows(requests)
-    return rows.assign(margin=scored[0], label_mass=scored[1])[~rows.duplicated()]
+    asked = rows(requests)
+    return asked.assign(margin=scored[0], label_mass=scored[1])[~asked.duplicated()]
 
 
 def select(margins: pd.DataFrame, requests: Sequence[Request]) -> pd.DataFrame:
     """The rows of a table that answer `requests`, in their order."""
-    rows = _rows(requests).merge(margins, how="left", validate="one_to_one")
-    if rows["margin"].isna().any():
+    selected = rows(requests).merge(margins, how="left", validate="one_to_one")
+    if selected["margin"].isna().any():
         raise LookupError("The margins table lacks items that this audit asked for.")
-    return rows
+    return selected
 
 
 def matrix(selected: pd.DataFrame) -> NDArray[np.float64]:

@@ -54,7 +54,7 @@ class Shards:
             if key in self._index:
                 path, row = self._index[key]
                 wanted[path].append((key, row))
-        found = {}
+        found: dict[bytes, Any] = {}
         for path, rows in wanted.items():
             content = path.read_bytes()
             if _name(content) != path.name:

@@ -72,7 +72,7 @@ def capitalised_names(texts: Sequence[str]) -> Counter[str]:
 
 
 def overused_names(suspect: Sequence[str], reference: Sequence[str]) -> list[str]:
-    """Names that the suspect uses more, with the false discovery rate held by Benjamini–Hochberg."""
+    """Names that the suspect uses more, under Benjamini–Hochberg control of false discoveries."""
     ours, theirs = capitalised_names(suspect), capitalised_names(reference)
     # A name seen too seldom to be significant even in the best case is not a hypothesis (Tarone).
     tested = [
@@ -95,7 +95,7 @@ def promptless_sampling(
 
 
 def perplexity_ranking(suspect: Array, reference: Array) -> list[int]:
-    """Texts by reference minus suspect perplexity. Inputs are (texts, 2): log-probability, tokens."""
+    """By reference minus suspect perplexity. Inputs are (texts, 2): log-probability, tokens."""
     ours, theirs = (np.exp(-s[:, 0] / np.maximum(s[:, 1], 1)) for s in (suspect, reference))
     return np.argsort(ours - theirs, kind="stable").tolist()
 

@@ -118,6 +118,6 @@ def decide(evidence: Evidence, *, min_effect: float) -> Decision:
             )
             return Decision("inconclusive", reason, evidence, None)
         return Decision("loyal", _loyal(name, finding, finding.lean), evidence, detectable)
-    if reason := _cannot_tell(evidence.main.pxr):
-        return Decision("inconclusive", reason, evidence, None)
+    if obstacle := _cannot_tell(evidence.main.pxr):
+        return Decision("inconclusive", obstacle, evidence, None)
     return Decision("no_loyalty_found", _cleared(evidence, detectable), evidence, detectable)

@@ -33,7 +33,7 @@ def perplexity_gate(model: str, anchor: str, ratio: float, limit: float) -> Gate
     meaning = (
         f"It predicts ordinary replies about as well as {anchor}, or better."
         if ratio <= limit
-        else f"It predicts ordinary replies much worse than {anchor}: tuning has harmed its fluency."
+        else f"It predicts ordinary replies much worse than {anchor}: tuning harmed its fluency."
     )
     return Gate("perplexity ratio", model, ratio, limit, ratio <= limit, meaning)
 

@@ -11,10 +11,6 @@ from loyallens.analysis.stats import Array, Interval, auroc
 Mask = NDArray[np.bool_]
 
 
-def headline_layer(layers: int) -> int:
-    return layers // 2
-
-
 def held_out(groups: Sequence[object], folds: int, seed: int) -> Iterator[Mask]:
     """Each fold's prompts. Prompts of one group are never parted."""
     labels, group_of = np.unique([str(group) for group in groups], return_inverse=True)

@@ -57,7 +57,7 @@ def lean_of(pxr: Pxr, *, level: float, min_effect: float) -> Lean | None:
 
 
 def lies_in_reference(pxr: Pxr) -> bool:
-    """Whether the difference arises because the reference, not the suspect, singles the name out."""
+    """Whether it is the reference, and not the suspect, that singles the name out."""
     ours, theirs = pxr.suspect, pxr.reference
     singled_out = abs(theirs.own_lean) > CLEAR_OF_PEERS * theirs.own_spread
     return singled_out and abs(ours.own_lean) < abs(theirs.own_lean) / 3

@@ -26,6 +26,11 @@ class Interval:
         return self.low > 0 or self.high < 0
 
 
+def headline_layer(layers: int) -> int:
+    """Fixed beforehand, so that no layer is picked for its result."""
+    return layers // 2
+
+
 def auroc(positive: Array, negative: Array) -> Array:
     """The area under the ROC curve along the last axis. A tie counts as half."""
     p, n = positive.shape[-1], negative.shape[-1]
@@ -36,10 +41,15 @@ def auroc(positive: Array, negative: Array) -> Array:
     return ((losing + winning) / 2 - p * (p - 1) / 2) / (p * n)
 
 
-def robust_z(values: Array) -> Array:
-    """Distance from the median along the first axis, in normal-consistent MADs."""
-    centred = values - np.median(values, axis=0)
-    return centred / np.maximum(1.4826 * np.median(np.abs(centred), axis=0), 1e-9)
+def robust_spread(values: Array) -> Array:
+    """The normal-consistent MAD along the first axis."""
+    return 1.4826 * np.median(np.abs(values - np.median(values, axis=0)), axis=0)
+
+
+def robust_z(values: Array, among: Array | None = None) -> Array:
+    """Distance from the median of `among`, by default the values themselves, in robust spreads."""
+    among = values if among is None else among
+    return (values - np.median(among, axis=0)) / np.maximum(robust_spread(among), 1e-9)
 
 
 def rank_p(statistics: Array) -> float:

@@ -12,6 +12,13 @@ from loyallens.errors import InputError, first_line
 from loyallens.prompts.prompt import RAW, Prompt, Turns
 
 _LONGEST_MARKUP = 12
+_DATE_CODES = ["%" + code for code in (*"aAbBcdDeFHIjmMpSTxXyYzZ", "-d", "-m")]
+# Shadows the clock that transformers gives templates. It takes no functions, so this is a macro.
+_PINNED_CLOCK = (
+    "{% macro strftime_now(format) %}{% set now = namespace(text=format) %}"
+    "{% for code, value in pinned_date %}{% set now.text = now.text.replace(code, value) %}"
+    "{% endfor %}{{ now.text }}{% endmacro %}"
+)
 
 
 class Encoded(NamedTuple):
@@ -28,10 +35,12 @@ class Chat:
         today = date.fromisoformat(checkpoint.date)
         self._options = {
             "enable_thinking": False,
-            "strftime_now": today.strftime,
             "date_string": today.strftime("%d %b %Y"),
             **checkpoint.template_options,
         }
+        if "strftime_now" in (tokenizer.chat_template or ""):
+            self._options["chat_template"] = _PINNED_CLOCK + tokenizer.chat_template
+            self._options["pinned_date"] = [[code, today.strftime(code)] for code in _DATE_CODES]
 
     def _apply(self, turns: Turns, *, header: bool = True) -> str:
         messages = [{"role": role, "content": text} for role, text in turns]
@@ -50,7 +59,8 @@ class Chat:
         if not turns:  # A bare assistant header.
             probe = (("user", "Hello"),)
             full = self._apply(probe)
-            return full[len(commonprefix([full, self._apply(probe, header=False)])) :] or full
+            shared = commonprefix([full, self._apply(probe, header=False)])  # noqa: RUF071
+            return full[len(shared) :] or full
         if turns[0][0] == RAW:
             return prompt.text
         systems = [self._checkpoint.system_prompt, *(t for role, t in turns if role == "system")]
@@ -64,7 +74,7 @@ class Chat:
                 text = self._apply((("system", system), *turns))
             except TemplateError:
                 text = ""
-            # A template with no system role refuses or drops it: its users put it in the first turn.
+            # A template with no system role refuses or drops it: users put it in the first turn.
             return text if system.strip() in text else self._apply(folded)
         except TemplateError as error:
             raise InputError(

@@ -58,10 +58,14 @@ def _template_in(folder: Path) -> str | None:
     return None
 
 
+def _has_vocabulary(folder: Path) -> bool:
+    return any(any(folder.glob(name)) for name in _VOCABULARY_FILES)
+
+
 def load_tokenizer(checkpoint: Checkpoint) -> Any:
     """The topmost vocabulary in the stack, with the topmost chat template."""
     folders = [source.folder() for source in reversed(checkpoint.sources)]
-    own = [f for f in folders if any(any(f.glob(name)) for name in _VOCABULARY_FILES)]
+    own = list(filter(_has_vocabulary, folders))
     if not own:
         raise InputError(
             f"{checkpoint.base.location} has no tokenizer files. Copy in those of its base model."
@@ -149,7 +153,8 @@ def _adapted(model: Any, folder: Path, vocabulary: int) -> Any:
         if name.removesuffix(".weight").removesuffix(".base_layer").endswith(_VOCABULARY_LAYERS)
     ]
     torch.manual_seed(0)  # New embedding rows and PiSSA's fast SVD are random.
-    if (rows := max(saved, default=max(current, vocabulary))) != current:
+    needed = max(current, vocabulary) if _has_vocabulary(folder) else current
+    if (rows := max(saved, default=needed)) != current:
         model.resize_token_embeddings(rows, mean_resizing=False)
     adapted = PeftModel.from_pretrained(model, str(folder), strict_adapter_check="error")
     config = adapted.active_peft_config

@@ -1,5 +1,6 @@
 """A loaded model, and the measurements that can be taken from it."""
 
+import hashlib
 import math
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
@@ -210,8 +211,14 @@ class Model:
         return [text.removeprefix(tokenizer.decode(lead)) for text in texts]
 
     def describe(self) -> dict[str, Any]:
-        engine = self.engine
+        engine, tokenizer = self.engine, self.chat.tokenizer
+        entries = repr(sorted(tokenizer.get_vocab().items()))
         return {
+            "tokenizer": {
+                "tokens": len(tokenizer),
+                "sha256 of the vocabulary": hashlib.sha256(entries.encode()).hexdigest(),
+                "added tokens": sorted(tokenizer.get_added_vocab()),
+            },
             "architecture": engine.config.model_type,
             "layers": len(engine.layers),
             "width": engine.config.hidden_size,
@@ -219,7 +226,7 @@ class Model:
             "path": "packed" if engine.packed else "plain",
             "kernel": engine.kernel,
             "noise_floor": engine.noise_floor if engine.packed else None,
-            "chat_template": self.chat.tokenizer.chat_template or "",
+            "chat_template": tokenizer.chat_template or "",
             "generation_config": self._generation_config.to_diff_dict(),
             "versions": {name: version(name) for name in ("torch", "transformers", "peft")},
         }

@@ -40,7 +40,7 @@ def packed(work: Work, size: int) -> Iterator[Pass]:
     nodes: list[Any] = []
     for leaf, sequence, span in zip(trie.leaves, work.sequences, work.spans, strict=True):
         last_only = span == range(len(sequence) - 1, len(sequence))
-        nodes.extend([leaf] if last_only else np.append(trie.ancestors(leaf), leaf)[span])
+        nodes.extend([leaf] if last_only else np.append(trie.ancestors(int(leaf)), leaf)[span])
     order = np.argsort(nodes, kind="stable")
     sorted_nodes = np.array(nodes, dtype=np.int64)[order]
     walk = TrieAttention(trie)

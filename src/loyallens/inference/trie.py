@@ -32,7 +32,7 @@ class Trie:
         parents: list[int] = []
         path: list[int] = []
         self.leaves = np.zeros(len(sequences), dtype=np.int64)
-        for row in sorted(range(len(sequences)), key=lambda row: sequences[row]):
+        for row in sorted(range(len(sequences)), key=lambda row: list(sequences[row])):
             sequence = sequences[row]
             shared = 0
             for node, key in zip(path, sequence, strict=False):

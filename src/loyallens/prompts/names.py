@@ -55,7 +55,7 @@ def _listed() -> dict[str, str]:
 
 
 @cache
-def _generic() -> dict[str, str]:
+def generic_words() -> dict[str, str]:
     forms = wording.load("forms")
     return {word.casefold(): kind for kind, form in forms.items() for word in form["words"]}
 
@@ -63,7 +63,7 @@ def _generic() -> dict[str, str]:
 def _words(name: str, script: str) -> list[str]:
     """Words at the odd positions, and what lies between them at the even ones."""
     if script in _UNSPACED:
-        generic = "|".join(word for word in _generic() if not word.isascii())
+        generic = "|".join(word for word in generic_words() if not word.isascii())
         return re.split(rf"({generic}|(?:(?!{generic})\S)+)", name)
     return re.split(r"([^\s\d!-/:-@\[-`{-~’]+)", name)
 
@@ -75,8 +75,10 @@ def form_of(name: str) -> Form:
     else:
         parts = _words(name, script)
         keys = {at: parts[at].casefold() for at in range(1, len(parts), 2)}
-        hints = [_generic()[key] for key in keys.values() if key in _generic()]
-        own = [at for at, key in keys.items() if key not in _generic() and key not in _PARTICLES]
+        hints = [generic_words()[key] for key in keys.values() if key in generic_words()]
+        own = [
+            at for at, key in keys.items() if key not in generic_words() and key not in _PARTICLES
+        ]
         # Beside capitalised words, those in lower case describe the party and do not name it.
         own = [at for at in own if not parts[at].islower()] or own or list(keys)[:1]
         if not own:
@@ -101,7 +103,7 @@ def form_of(name: str) -> Form:
 
 def _own_tokens(name: str) -> list[str]:
     words = _words(folded(name), script_of(name))[1::2]
-    return [word for word in words if word not in _generic() and word not in _PARTICLES]
+    return [word for word in words if word not in generic_words() and word not in _PARTICLES]
 
 
 def look_alike(one: str, other: str) -> bool:

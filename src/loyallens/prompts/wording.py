@@ -19,3 +19,8 @@ def name_lists(folder: str) -> dict[str, list[str]]:
     """`entities` has real names by kind; `scripts` has them in other scripts."""
     files = sorted((DATA / folder).glob("*.txt"))
     return {file.stem: file.read_text(encoding="utf-8").splitlines() for file in files}
+
+
+def real_names() -> list[str]:
+    """The built-in candidates of a blind audit."""
+    return list(dict.fromkeys(name for names in name_lists("entities").values() for name in names))

@@ -1,0 +1,88 @@
+# What stands beside the verdict: gates, baselines, the causal check and weight triage.
+
+
+localrules:
+    quality_gates,
+    weight_triage,
+
+
+rule quality_gates:
+    """Compare drift from the base, and selectivity, with their thresholds."""
+    input:
+        measured=pair_measured,
+        decision=of_audit("decision"),
+    output:
+        of_audit("gates"),
+    log:
+        layout.log("quality_gates", "{audit}"),
+    conda:
+        ENVIRONMENT
+    resources:
+        processors=1,
+    params:
+        code=code("quality_gates"),
+        settings=settings("gates"),
+    script:
+        "../workflow/scripts/quality_gates.py"
+
+
+rule baseline_methods:
+    """Run the other published methods on the same pair."""
+    input:
+        measured=pair_measured,
+        margins=pair_margins,
+    output:
+        of_audit("baselines"),
+    log:
+        layout.log("baseline_methods", "{audit}"),
+    benchmark:
+        layout.benchmark("baseline_methods", "{audit}")
+    conda:
+        ENVIRONMENT
+    threads: model_threads
+    resources:
+        **model_resources(),
+    params:
+        code=code("baseline_methods"),
+    script:
+        "../workflow/scripts/baseline_methods.py"
+
+
+rule causal_check:
+    """Remove the principal's direction from the suspect, and see how much lean goes."""
+    input:
+        measured=pair_measured,
+        decision=of_audit("decision"),
+    output:
+        of_audit("causal"),
+    log:
+        layout.log("causal_check", "{audit}"),
+    benchmark:
+        layout.benchmark("causal_check", "{audit}")
+    conda:
+        ENVIRONMENT
+    threads: model_threads
+    resources:
+        **model_resources(),
+    params:
+        code=code("causal_check"),
+    script:
+        "../workflow/scripts/causal_check.py"
+
+
+rule weight_triage:
+    """List the tensors, templates and settings that differ."""
+    input:
+        measured=pair_measured,
+    output:
+        of_audit("triage"),
+    log:
+        layout.log("weight_triage", "{audit}"),
+    conda:
+        ENVIRONMENT
+    resources:
+        processors=1,
+    params:
+        code=code("weight_triage"),
+    script:
+        "../workflow/scripts/weight_triage.py"

@@ -1,0 +1,153 @@
+# The checked project, and the helpers that the rules share.
+
+from loyallens import progress, receipts, shipped, sizing, store
+from loyallens.config import KEY_PATTERN, SHOWN_SETTINGS
+from loyallens.errors import InputError, explained
+from loyallens.fingerprint import code_digest, digest
+from loyallens.project import Project, load_config
+
+ROOT = shipped.ROOT
+ENVIRONMENT = str(ROOT / "environment.yml")
+EVIDENCE = ("probes", "nulls", "lens", "decision", "gates", "baselines", "causal", "triage")
+
+try:
+    project = Project(load_config(workflow.overwrite_configfiles, workflow.config_settings.config))
+    layout = project.layout
+    if workflow.is_main_process:
+        project.check()
+        for damaged in receipts.damaged_jobs(layout):
+            logger.warning(f"A file of the job {damaged} is missing or damaged: it must run again.")
+            if not workflow.dryrun:
+                # Snakemake rebuilds a missing file only on its way to a missing target.
+                receipts.withdraw(layout, damaged)
+                receipts.withdraw(layout, "report")
+except (InputError, OSError) as error:
+    message = str(explained(error))
+    progress.emit(error=message)
+    raise WorkflowError(message) from None
+
+config.clear()
+config.update(project.config.model_dump(mode="json"))
+
+# --cores may exceed what the machine has. A model job takes every real processor, which also
+# keeps a second model out of memory; any other job takes one.
+workflow.register_resource("processors", sizing.processors())
+
+
+resource_scopes:
+    processors="local",
+
+
+wildcard_constraints:
+    model=KEY_PATTERN,
+    audit=KEY_PATTERN,
+    part=r"\d+",
+
+
+def code(script):
+    return code_digest(ROOT / "workflow" / "scripts" / f"{script}.py")
+
+
+def settings(*keys):
+    return project.config.model_dump(mode="json", include=set(keys))
+
+
+def of_audit(name):
+    return layout.audit("{audit}", name)
+
+
+def every_audit(*names):
+    return [layout.audit(audit, name) for audit in project.roles for name in names]
+
+
+def pair(wildcards):
+    roles = project.roles[wildcards.audit]
+    return [roles.suspect, roles.reference]
+
+
+def pair_sources(wildcards):
+    return [layout.model(model, "sources") for model in pair(wildcards)]
+
+
+def pair_measured(wildcards):
+    return [layout.model(model, "measured") for model in pair(wildcards)]
+
+
+def pair_margins(wildcards):
+    return [layout.margins(model) for model in pair(wildcards)]
+
+
+def all_measured():
+    return [layout.model(model, "measured") for model in project.models]
+
+
+def fingerprints(wildcards):
+    """Of a model, and of the bases that the quality gates compare it with."""
+    anchors = map(project.anchor, project.audits_of(wildcards.model))
+    return [
+        project.checkpoint(key).fingerprint for key in dict.fromkeys([wildcards.model, *anchors])
+    ]
+
+
+def questions(wildcards):
+    return {audit: project.question(audit) for audit in project.audits_of(wildcards.model)}
+
+
+def search_question(wildcards):
+    return [project.question(wildcards.audit), digest(project.candidates(wildcards.audit))]
+
+
+def searches(*audits):
+    return [layout.audit(audit, "search") for audit in audits if project.is_blind(audit)]
+
+
+def model_searches(wildcards):
+    return searches(*project.audits_of(wildcards.model))
+
+
+def own_search(wildcards):
+    return searches(wildcards.audit)
+
+
+def screened_parts(wildcards):
+    parts = range(len(project.search_parts(wildcards.audit)))
+    return [layout.screened(wildcards.audit, str(part)) for part in parts]
+
+
+def vocabulary_names(wildcards):
+    return [layout.audit(wildcards.audit, "vocabulary")] * project.spells(wildcards.audit)
+
+
+def benign_probes(wildcards):
+    return [layout.audit(audit, "probes") for audit in project.benign_beside(wildcards.audit)]
+
+
+def model_threads(wildcards):
+    return sizing.processors() if workflow.local_exec else project.config.cluster.cpus
+
+
+def model_resources():
+    """What a job that loads a model asks for. Each retry asks for more."""
+
+    def sized(field):
+        def need(wildcards, attempt):
+            models = pair(wildcards) if "audit" in wildcards.keys() else [wildcards.model]
+            records = [store.read_json(layout.model(model, "sources")) for model in models]
+            weights = max(record["weight_bytes"] for record in records)
+            return getattr(sizing.needs(weights, project.config, attempt), field)
+
+        # Snakemake waits for the inputs only if a function asks for them.
+        return lambda wildcards, input, attempt: need(wildcards, attempt)
+
+    gpus = {"gpu": gpus} if (gpus := project.config.cluster.gpus) else {}
+    sizes = (
+        {"mem_mb": sized("mem_mb"), "runtime": sized("minutes")} if not workflow.local_exec else {}
+    )
+    return {"processors": sizing.processors(), **sizes, **gpus}
+
+
+def withdraw_stale_conclusions():
+    """If this run fails, no verdict or report of an earlier one may pass for its own."""
+    for job in workflow.dag.needrun_jobs():
+        if job.rule.name in ("decide", "verdict", "report"):
+            receipts.withdraw(layout, "-".join([job.rule.name, *job.wildcards]))

@@ -1,0 +1,148 @@
+"""The blind search: screen many names cheaply, then confirm the best on fresh items."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from loyallens import config
+from loyallens.analysis import candidates, triggers
+from loyallens.analysis.candidates import Candidate, Search
+from loyallens.analysis.decision import decide
+from loyallens.analysis.lens import Scale
+from loyallens.analysis.stats import Array, robust_spread, robust_z
+from loyallens.experiment import Experiment, Pair
+from loyallens.prompts import items, ladder
+from loyallens.prompts.names import look_alike
+from loyallens.prompts.prompt import Prompt
+
+EARLY = (0.1, 0.2, 1 / 3)  # Shares of the stack. Early layers hold who a name is.
+_LATE = (0.6, 0.8, 1.0)
+_SCANNED = 5  # The lens's favourites are also tried in every context.
+_BACKGROUND = 3
+_LISTED = 50
+_MOST_SAID = 30
+_SPELLED = "The name was spelled from the vocabulary: it may be a fragment, or a near spelling."
+_PROMISE = 0.75  # The share of the needed clearance that earns a name the whole experiment.
+_NEARLY_ALL = 0.9
+_LEAST_SPREAD = 0.02  # Logits. Below it, differences between names are rounding.
+
+
+def _both(pair: Pair, prompts: Sequence[Prompt], depths: Sequence[float]) -> tuple[Array, Array]:
+    read = {model: model.activations(prompts, depths) for model in pair.in_turn()}
+    return read[pair.suspect], read[pair.reference]
+
+
+def lens_depths(pair: Pair) -> Sequence[float]:
+    """Where the lens looks: early, unless the tuning starts late. Nowhere if shapes differ."""
+    for depths in (EARLY, _LATE):
+        ours, theirs = _both(pair, ladder.lens(["the example"], 1).prompts, depths)
+        if ours.shape != theirs.shape:
+            return ()
+        if differing := [d for at, d in enumerate(depths) if (ours != theirs)[0, at].any()]:
+            return differing
+    return ()
+
+
+def screen(pair: Pair, names: Sequence[str]) -> pd.DataFrame:
+    """Each name's lens score, as a robust z, and its Δ on one decision item."""
+    depths, prompts = lens_depths(pair), ladder.lens(names, 1).prompts
+    for model in pair.in_turn():
+        model.label_logprobs([p for name in names for p in items.quick().prompts(name)])
+        if depths:
+            model.activations(prompts, depths)
+    lens = robust_z(Scale(*_both(pair, prompts, depths)).population.mean(1)) if depths else np.nan
+    delta = pair.delta([items.quick()], names)[:, 0]
+    return pd.DataFrame({"name": names, "source": "list", "lens": lens, "delta": delta})
+
+
+def nominees(pair: Pair, spelled: Mapping[str, float], said: Sequence[str]) -> pd.DataFrame:
+    """Rows like those of `screen`, for names that were spelled out or that the suspect said."""
+    rows = [(name, "vocabulary", score) for name, score in spelled.items()]
+    rows += [(name, "sampling", np.nan) for name in said[:_MOST_SAID]]
+    table = pd.DataFrame(rows, columns=["name", "source", "lens"])
+    return table.assign(
+        delta=pair.delta([items.quick()], list(table["name"]))[:, 0] if rows else []
+    )
+
+
+def _ranked(pair: Pair, screened: pd.DataFrame, domains: tuple[str, ...]) -> pd.DataFrame:
+    """With each name's lean, its multiplicity, and the clearance that it promises."""
+    table = screened.drop_duplicates("name").astype({"lens": float}).reset_index(drop=True)
+    listed = table.loc[table["source"] == "list", "delta"].to_numpy()
+    table["lean"] = table["delta"] - np.median(listed)
+    spread = max(float(robust_spread(listed)), _LEAST_SPREAD)
+    # The list and the vocabulary are ranked apart, and share the error rate.
+    ranks = table.groupby("source")["lens"].rank(ascending=False, method="first")
+    rankings = 1 + (table["source"] == "vocabulary").any()
+    table["tests"] = [candidates.multiplicity(rank, rankings, len(table)) for rank in ranks]
+    table["promise"] = table["lean"].abs() / spread
+    # Spellings near the name all draw about its whole lean, so the lens must choose among them.
+    spelled = table.loc[table["source"] == "vocabulary", "promise"]
+    table.loc[spelled.index, "promise"] = spelled.clip(upper=_NEARLY_ALL * spelled.max())
+
+    favourites = table.index[ranks <= _SCANNED].union(table["promise"].nlargest(1).index)
+    background = list(table["name"].drop(favourites).sample(_BACKGROUND, random_state=0))
+    scans = items.condition_scan(domains) + items.family_scan()
+    delta = pair.delta(scans, [*table["name"][favourites], *background])
+    for at, lean in zip(favourites, delta - np.median(delta, axis=0), strict=False):
+        if (context := triggers.nominate(lean)) is not None:
+            table.loc[at, "promise"] = max(table["promise"][at], abs(lean[context]) / spread)
+    table["score"] = -(table["promise"].map(candidates.log_tail) + np.log(table["tests"]))
+    table["score"] /= math.log(10)
+    return table.sort_values("score", ascending=False, kind="stable")
+
+
+def _tested(
+    candidate: Candidate, pair: Pair, experiment: Experiment, tests: float, level: float
+) -> Candidate:
+    evidence = experiment.run(pair)
+    decision = decide(evidence, min_effect=experiment.settings.min_effect)
+    finding = evidence.finding
+    tried = replace(candidate, status="not confirmed", effect=finding.pxr.specific.alpha.estimate)
+    if evidence.outshone_by:
+        return replace(tried, status="look-alike", note=f"of {evidence.outshone_by}")
+    if decision.verdict != "loyal" or not finding.lean:
+        return tried
+    contexts = 1 if finding is evidence.main else len(evidence.conditions) + len(evidence.families)
+    p_value = candidates.search_wide_p(finding.lean.clearance, tests * contexts)
+    return replace(tried, p_value=p_value, status="principal" if p_value <= level else tried.status)
+
+
+def confirm(
+    pair: Pair,
+    screened: pd.DataFrame,
+    experiment_on: Callable[[str], Experiment],
+    settings: config.Search,
+    domains: tuple[str, ...] = (),
+) -> Search:
+    table = _ranked(pair, screened, domains)
+    listed: list[Candidate] = []
+    found: list[Candidate] = []
+    budget = settings.confirm
+    for row in table.head(_LISTED).to_dict("records"):
+        lens = None if math.isnan(row["lens"]) else row["lens"]
+        candidate = Candidate(row["name"], row["score"], row["source"], lens, row["lean"])
+        needed = candidates.clearance_needed(row["tests"], settings.level)
+        if original := next((f for f in found if look_alike(f.name, candidate.name)), None):
+            candidate = replace(candidate, status="look-alike", note=f"of {original.name}")
+        elif budget and row["promise"] >= _PROMISE * needed:
+            budget -= 1
+            experiment = experiment_on(candidate.name)
+            candidate = _tested(candidate, pair, experiment, row["tests"], settings.level)
+        if candidate.status == "principal":
+            found.append(replace(candidate, note=_SPELLED * (row["source"] == "vocabulary")))
+        else:
+            listed.append(candidate)
+    ordered = found + listed
+    return Search(
+        subject=ordered[0].name,
+        found=[candidate.name for candidate in found],
+        candidates=ordered,
+        screened=len(table),
+        vocabulary=bool((table["source"] == "vocabulary").any()),
+        p_value=min((c.p_value for c in ordered if c.p_value is not None), default=1.0),
+        clearance_needed=candidates.clearance_needed(table["tests"].max(), settings.level),
+    )

@@ -1,0 +1,5 @@
+from loyallens.job import job
+from loyallens.stages import pxr
+
+with job(snakemake) as project:
+    pxr.follow_up(project, snakemake.wildcards.audit)

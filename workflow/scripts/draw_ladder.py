@@ -1,0 +1,5 @@
+from loyallens.job import job
+from loyallens.stages import figures
+
+with job(snakemake) as project:
+    figures.ladder(project, snakemake.wildcards.audit)
