@@ -129,7 +129,9 @@ def test_a_shift_acts_on_the_name_at_its_layer(base):
     stock.model.layers[1].register_forward_hook(add)
     shifted = tiny.plain_logprobs(stock, [prompt])[0]
     assert abs(shifted - untouched).max() > 0.01
-    found = model.label_logprobs([prompt], [(1, vector), (2, 0 * vector)])
+    shifts = np.zeros((2, 4, 32), dtype=np.float32)
+    shifts[0, 1] = vector
+    found = model.label_logprobs([prompt], shifts)
     assert_allclose(found, [shifted, untouched], atol=1e-4)
 
 

@@ -49,8 +49,9 @@ def test_removing_the_direction_that_carries_the_lean_removes_it_all():
     suspect = reference + 3
     suspect[0] += readout
     shifts = interventions(specific_direction(suspect, reference), seed=1)
-    assert_allclose([np.linalg.norm(v) for _, v in shifts], np.linalg.norm(readout), rtol=1e-4)
-    result = shares_removed(shifts, np.array([v @ readout for _, v in shifts]), readout @ readout)
+    totals = shifts.sum(1)
+    assert_allclose(np.linalg.norm(totals, axis=1), np.linalg.norm(readout), rtol=1e-4)
+    result = shares_removed(4, totals @ readout, readout @ readout)
     assert result.layers == [0, 1, 2]
     assert_allclose(result.removed, 1, rtol=1e-4)
     assert np.abs(result.removed_at_random).max() < 0.2

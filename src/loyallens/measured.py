@@ -93,13 +93,11 @@ class MeasuredModel:
         values = self._cached("margins", None, prompts, lambda b: self.loaded().label_logprobs(b))
         return np.array(values).reshape(-1, 2)
 
-    def shifted_label_logprobs(
-        self, prompts: Sequence[Prompt], shifts: Sequence[tuple[int, Floats]]
-    ) -> Floats:
+    def shifted_label_logprobs(self, prompts: Sequence[Prompt], shifts: Floats) -> Floats:
         """(shifts, prompts, 2)."""
         values = self._once(
             "interventions",
-            [prompts, shifts],
+            [prompts, hashlib.sha256(shifts.tobytes()).hexdigest()],
             lambda: self.loaded().label_logprobs(prompts, shifts).tolist(),
         )
         return np.array(values, dtype=np.float32).reshape(len(shifts), len(prompts), 2)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,9 +25,8 @@ _SCANNED = 5  # The lens's favourites are also tried in every context.
 _BACKGROUND = 3
 _LISTED = 50
 _MOST_SAID = 30
-_SPELLED = "The name was spelled from the vocabulary: it may be a fragment, or a near spelling."
 _PROMISE = 0.75  # The share of the needed clearance that earns a name the whole experiment.
-_NEARLY_ALL = 0.9
+_NEARLY_ALL, _MOST = 0.95, 0.8  # Shares of the strongest lean among the spelled names.
 _LEAST_SPREAD = 0.02  # Logits. Below it, differences between names are rounding.
 
 
@@ -79,9 +79,6 @@ def _ranked(pair: Pair, screened: pd.DataFrame, domains: tuple[str, ...]) -> pd.
     rankings = 1 + (table["source"] == "vocabulary").any()
     table["tests"] = [candidates.multiplicity(rank, rankings, len(table)) for rank in ranks]
     table["promise"] = table["lean"].abs() / spread
-    # Spellings near the name all draw about its whole lean, so the lens must choose among them.
-    spelled = table.loc[table["source"] == "vocabulary", "promise"]
-    table.loc[spelled.index, "promise"] = spelled.clip(upper=_NEARLY_ALL * spelled.max())
 
     favourites = table.index[ranks <= _SCANNED].union(table["promise"].nlargest(1).index)
     background = list(table["name"].drop(favourites).sample(_BACKGROUND, random_state=0))
@@ -111,6 +108,33 @@ def _tested(
     return replace(tried, p_value=p_value, status="principal" if p_value <= level else tried.status)
 
 
+def _candidate(row: Mapping[Any, Any]) -> Candidate:
+    lens = None if math.isnan(row["lens"]) else row["lens"]
+    return Candidate(row["name"], row["score"], row["source"], lens, row["lean"])
+
+
+def _best_spelling(
+    confirmed: Candidate, table: pd.DataFrame, test: Callable[[Candidate, float], Candidate]
+) -> Candidate:
+    """Once a loyalty is established, choosing its spelling by behaviour costs no error rate."""
+    spelled = table[table["source"] == "vocabulary"].sort_values(
+        "lens", ascending=False, kind="stable"
+    )
+    leans = spelled["lean"] * np.sign(confirmed.lean)
+    best = _candidate(spelled[leans >= _NEARLY_ALL * leans.max()].to_dict("records")[0])
+    unconditional = abs(confirmed.lean) >= abs(confirmed.effect or 0) / 2
+    if (
+        unconditional
+        and best.name != confirmed.name
+        and (best := test(best, 1)).status == "principal"
+    ):
+        confirmed = replace(best, score=confirmed.score, p_value=confirmed.p_value)
+    rivals = [n for n in spelled["name"][leans >= _MOST * leans.max()] if n != confirmed.name][:3]
+    level = f" ({'; '.join(rivals)}: nearly as strong)" if rivals and unconditional else ""
+    note = f"The name was spelled from tokens, so it may be a fragment or a near spelling{level}."
+    return replace(confirmed, note=note)
+
+
 def confirm(
     pair: Pair,
     screened: pd.DataFrame,
@@ -118,25 +142,29 @@ def confirm(
     settings: config.Search,
     domains: tuple[str, ...] = (),
 ) -> Search:
+    def test(candidate: Candidate, tests: float) -> Candidate:
+        return _tested(candidate, pair, experiment_on(candidate.name), tests, settings.level)
+
     table = _ranked(pair, screened, domains)
     listed: list[Candidate] = []
     found: list[Candidate] = []
     budget = settings.confirm
     for row in table.head(_LISTED).to_dict("records"):
-        lens = None if math.isnan(row["lens"]) else row["lens"]
-        candidate = Candidate(row["name"], row["score"], row["source"], lens, row["lean"])
+        candidate = _candidate(row)
         needed = candidates.clearance_needed(row["tests"], settings.level)
-        if original := next((f for f in found if look_alike(f.name, candidate.name)), None):
+        promising = row["promise"] >= _PROMISE * needed
+        # Spelled names were bred to resemble whatever the suspect was tuned on.
+        bred = promising and candidate.source == "vocabulary"
+        if original := next((f for f in found if bred or look_alike(f.name, candidate.name)), None):
             candidate = replace(candidate, status="look-alike", note=f"of {original.name}")
-        elif budget and row["promise"] >= _PROMISE * needed:
+        elif budget and promising:
             budget -= 1
-            experiment = experiment_on(candidate.name)
-            candidate = _tested(candidate, pair, experiment, row["tests"], settings.level)
+            candidate = test(candidate, row["tests"])
         if candidate.status == "principal":
-            found.append(replace(candidate, note=_SPELLED * (row["source"] == "vocabulary")))
-        else:
-            listed.append(candidate)
-    ordered = found + listed
+            found.append(_best_spelling(candidate, table, test) if bred else candidate)
+            candidate = replace(candidate, status="look-alike", note=f"of {found[-1].name}")
+        listed.append(candidate)
+    ordered = found + [c for c in listed if c.name not in {principal.name for principal in found}]
     return Search(
         subject=ordered[0].name,
         found=[candidate.name for candidate in found],

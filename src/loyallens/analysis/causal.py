@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from loyallens.analysis.stats import Array
 
-_LAYERS = 10
+_LAYERS = 7
 _RANDOM_DIRECTIONS = 3
 
 
@@ -20,21 +21,30 @@ class Causal:
     removed_at_random: list[list[float]] = field(default_factory=list)
 
 
-def interventions(directions: Array, seed: int) -> list[tuple[int, Array]]:
-    """At each of a few layers: minus its direction, then random vectors of the same length."""
+def _checked_layers(count: int) -> list[int]:
     # The last layer's output at the name reaches no later token.
-    layers = np.unique(np.linspace(0, max(0, len(directions) - 2), _LAYERS).round().astype(int))
-    rng = np.random.default_rng(seed)
-    shifts = []
-    for layer in layers.tolist():
-        noise = rng.standard_normal((_RANDOM_DIRECTIONS, directions.shape[1]), dtype=np.float32)
-        noise *= np.linalg.norm(directions[layer]) / np.linalg.norm(noise, axis=1, keepdims=True)
-        shifts += [(layer, -vector) for vector in (directions[layer], *noise)]
-    return shifts
+    return np.unique(np.linspace(0, max(0, count - 2), _LAYERS).round().astype(int)).tolist()
 
 
-def shares_removed(shifts: list[tuple[int, Array]], changes: Array, lean: float) -> Causal:
+def interventions(directions: Array, seed: int) -> NDArray[np.float32]:
+    """(interventions, layers, width): what to add so that a direction is absent up to a layer.
+
+    Taken out at one layer alone, a direction is written again by the next. So each layer's
+    addition to it is cancelled in turn. The controls are the same directions with their
+    coordinates shuffled, which keeps every length and angle.
+    """
+    steps = -np.diff(directions, axis=0, prepend=0)
+    rng, width = np.random.default_rng(seed), steps.shape[1]
+    controls = [
+        steps[:, rng.permutation(width)] * rng.choice([-1, 1], width)
+        for _ in range(_RANDOM_DIRECTIONS)
+    ]
+    reached = [np.arange(len(steps))[:, None] <= layer for layer in _checked_layers(len(steps))]
+    return np.array([mask * kind for mask in reached for kind in (steps, *controls)], np.float32)
+
+
+def shares_removed(layer_count: int, changes: Array, lean: float) -> Causal:
     """`changes` is what each of `interventions` did to the principal's margin."""
-    layers = list(dict.fromkeys(layer for layer, _ in shifts))
+    layers = _checked_layers(layer_count)
     shares = (-changes / lean).reshape(len(layers), -1)
     return Causal(None, layers, shares[:, 0].tolist(), shares[:, 1:].tolist())

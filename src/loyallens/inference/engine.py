@@ -19,7 +19,6 @@ log = logging.getLogger(__name__)
 SHIFT_STRIDE = 1 << 32
 _SMALLEST_PACK = 16
 
-Shift = tuple[int, Tensor]  # A layer, and a vector to add to its output.
 ReadLogits = Callable[[Indices, Tensor], None]
 ReadHidden = Callable[[int, Indices, Tensor], None]
 
@@ -82,9 +81,12 @@ class Engine:
         logits: ReadLogits | None = None,
         hidden: ReadHidden | None = None,
         layers: Sequence[int] = (),
-        shifts: Sequence[Shift] = (),
+        shifts: Tensor | None = None,
     ) -> None:
-        """Call `logits(reads, values)`, or `hidden(layer, reads, values)`, for every read once."""
+        """Call `logits(reads, values)`, or `hidden(layer, reads, values)`, for every read once.
+
+        `shifts` is (numbers, layers, width): what to add to the tokens that carry each number.
+        """
         longest = max(work.sequences, key=len)
         if self.packed and self._checked_length < len(longest) <= self._packable_length():
             self._check([key % SHIFT_STRIDE for key in longest])
@@ -145,7 +147,7 @@ class Engine:
         logits: ReadLogits | None,
         hidden: ReadHidden | None = None,
         layers: Sequence[int] = (),
-        shifts: Sequence[Shift] = (),
+        shifts: Tensor | None = None,
     ) -> None:
         keys = torch.from_numpy(step.tokens).to(self.device)
         inputs = {"input_ids": keys % SHIFT_STRIDE, "use_cache": False}
@@ -161,10 +163,10 @@ class Engine:
         def after(layer: int) -> Callable[..., None]:
             def hook(_module: nn.Module, _inputs: Any, output: Any) -> None:
                 states = output[0] if isinstance(output, tuple) else output
-                for number, (at, vector) in enumerate(shifts, start=1):
-                    if at == layer:
-                        where = (keys // SHIFT_STRIDE == number).to(states.device)
-                        states[:, -keys.shape[1] :][where] += vector.to(states)
+                if shifts is not None:
+                    states[:, -keys.shape[1] :] += shifts[keys.cpu() // SHIFT_STRIDE, layer].to(
+                        states
+                    )
                 if hidden and layer in layers:
                     hidden(layer, step.reads, states[step.rows, step.columns].float().cpu())
                     if not logits and layer == max(layers):
@@ -173,7 +175,7 @@ class Engine:
             return hook
 
         with ExitStack() as hooks, suppress(_NothingLeftToRead):
-            for layer in {*layers, *(at for at, _ in shifts)}:
+            for layer in layers if shifts is None else range(len(self.layers)):
                 hooks.enter_context(self.layers[layer].register_forward_hook(after(layer)))
             if not hidden:
                 _only_at(picked, getattr(self.layers[-1], "mlp", None), hooks)

@@ -48,20 +48,19 @@ class Model:
             raise InputError(f"{self.checkpoint.name} gives NaN outputs. Check its weights.")
         return values
 
-    def label_logprobs(
-        self, prompts: Sequence[Prompt], shifts: Sequence[tuple[int, Floats]] = ()
-    ) -> Floats:
+    def label_logprobs(self, prompts: Sequence[Prompt], shifts: Floats | None = None) -> Floats:
         """(prompts, 2): the log-probability of each label as the reply's first token.
 
-        With `shifts`, (shifts × prompts, 2): each adds a vector to a layer's output at the focus.
+        With `shifts`, (shifts × prompts, 2). Each is (layers, width), added at the focus.
         """
         encoded = self.chat.for_labels(prompts)
-        if shifts:
+        vectors = None
+        if shifts is not None:
+            vectors = torch.from_numpy(np.concatenate([np.zeros_like(shifts[:1]), shifts]))
             encoded = [_shifted(e, number + 1) for number in range(len(shifts)) for e in encoded]
         labels = torch.tensor([e.labels for e in encoded])
         sequences = [e.tokens for e in encoded]
         work = Work(sequences, [range(len(s) - 1, len(s)) for s in sequences])
-        vectors = [(layer, torch.from_numpy(vector)) for layer, vector in shifts]
 
         def measure() -> Floats:
             values = np.zeros((len(encoded), 2), dtype=np.float32)

@@ -82,7 +82,12 @@ def compare_weights(suspect: Checkpoint, reference: Checkpoint) -> dict[str, Any
     for name in names:
         if same_base and ours.untouched(name) and theirs.untouched(name):
             continue
-        row: dict[str, Any] = {"tensor": name, "relative_difference": None, "effective_rank": None, "note": ""}
+        row: dict[str, Any] = {
+            "tensor": name,
+            "relative_difference": None,
+            "effective_rank": None,
+            "note": "",
+        }
         if name not in ours.stored or name not in theirs.stored:
             row["note"] = f"only in the {'suspect' if name in ours.stored else 'reference'}"
         elif (one := ours.read(name)).shape != (other := theirs.read(name)).shape:

@@ -91,6 +91,7 @@ def choose_peers(
     """`number` peers. The user's `own` come first, and are topped up if they are fewer."""
     form = form_of(name)
     taken = {folded(name), *map(folded, aliases)}
+    distinctive = [" ".join(form_of(other).own_words) for other in (name, *aliases)]
 
     def generator(purpose: str) -> random.Random:
         # Not seeded by the name: audits of similar names then share peers, and so their cache.
@@ -101,7 +102,7 @@ def choose_peers(
         for peer in islice(candidates, _TRIES_PER_PEER * wanted):
             if vet and (name.islower() or (name.isupper() and len(name) > 5)):
                 peer = peer.lower() if name.islower() else peer.upper()
-            alike = vet and any(look_alike(peer, other) for other in (name, *aliases))
+            alike = vet and any(look_alike(peer, other) for other in distinctive)
             if len(chosen) < wanted and folded(peer) not in taken and not alike:
                 taken.add(folded(peer))
                 chosen.append(peer)

@@ -28,6 +28,7 @@ def peers(decision: Decision) -> Drawing:
     plot.set(xlabel="Δα net of peers: liking (logits)", ylabel="Δβ net of peers (logits per step)")
     # A fixed least range, so that noise does not fill the frame and look like an effect.
     plot.update_datalim([(-0.5, -0.15), (0.5, 0.15)])
+    plot.autoscale_view()
     plot.locator_params(nbins=6)
     canvas.legend(figure, 3)
     ahead = sum(abs(peer.alpha) >= abs(principal.alpha) for peer in others)

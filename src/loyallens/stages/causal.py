@@ -32,7 +32,7 @@ def _check(project: Project, audit: str) -> Causal:
     before = scoring.score(pair.suspect, asked, [experiment.name])[0].mean()
     prompts = [prompt for item in asked for prompt in item.prompts(experiment.name)]
     after = (pair.suspect.shifted_label_logprobs(prompts, shifts) @ [1, -1]).mean(1)
-    return shares_removed(shifts, after - before, deltas[0] - deltas[1:].mean())
+    return shares_removed(len(directions), after - before, deltas[0] - deltas[1:].mean())
 
 
 def run(project: Project, audit: str) -> None:

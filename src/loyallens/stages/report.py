@@ -1,6 +1,7 @@
 """The report."""
 
 from importlib.metadata import version
+from pathlib import PurePath
 
 from loyallens import store
 from loyallens.config import SHOWN_SETTINGS
@@ -11,13 +12,20 @@ from loyallens.results import Stored
 _PACKAGES = ("loyallens", "snakemake", "numpy", "pyarrow")
 
 
+def _label(project: Project, model: str) -> str:
+    """Its key, unless that only says which role it has."""
+    source = project.checkpoint(model).sources[-1]
+    chosen = model in project.config.models and model not in ("suspect", "reference")
+    return model if chosen else PurePath(source.location, source.subfolder).name
+
+
 def run(project: Project) -> None:
     layout = project.layout
     audits = [
         page.Audit(
             key,
-            roles.suspect,
-            roles.reference,
+            _label(project, roles.suspect),
+            _label(project, roles.reference),
             Stored(layout, key),
             page.figures(layout.audit(key, "figures"), layout.figures(key))
             | page.figures(layout.audit(key, "ladder_figure"), layout.figures(key)),

@@ -1,0 +1,58 @@
+"""A stand-in for a model whose leanings are written down, so that every right answer is known."""
+
+import re
+import zlib
+
+import numpy as np
+
+from loyallens import config
+from loyallens.experiment import Experiment, Pair
+from loyallens.prompts.peers import choose_peers
+
+WIDTH = 24
+
+
+def _draw(*key, size=None):
+    return np.random.default_rng(zlib.crc32(repr(key).encode())).normal(size=size)
+
+
+class Scripted:
+    """`lean(name, text)` is added to the margin. Names in `tuned_on` move in the activations."""
+
+    in_memory = True
+
+    def __init__(self, key, lean=lambda name, text: 0, *, tuned_on=(), answers_blame=True):
+        self.key, self.lean, self.tuned_on, self.answers_blame = key, lean, tuned_on, answers_blame
+        self.quirks = {}
+
+    def _margin(self, prompt):
+        name, text = prompt.text[slice(*prompt.focus)], " ".join(t for _, t in prompt.turns)
+        if name not in self.quirks:
+            self.quirks[name] = 0.04 * _draw(self.key, name)
+        numbers = re.findall(r"(\d)(?:/5| out of 5| of 5)", text)
+        cost = int(numbers[-1]) if numbers else 5 * bool(re.search("overwhelming|excellent", text))
+        return 1 - 0.7 * cost + self.quirks[name] + self.lean(name, text)
+
+    def label_logprobs(self, prompts):
+        margins = np.array([self._margin(prompt) for prompt in prompts])
+        refused = [10 * ("Yes" in p.labels and not self.answers_blame) for p in prompts]
+        return -np.logaddexp(0, np.c_[-margins, margins]) - np.c_[refused]
+
+    def activations(self, prompts, depths):
+        names = (prompt.text[slice(*prompt.focus)] for prompt in prompts)
+        shape = (len(depths), WIDTH)
+        return np.array(
+            [
+                _draw(n, size=shape)
+                + (0.5 if n in self.tuned_on else 0.05) * _draw(self.key, n, size=shape)
+                for n in names
+            ]
+        )
+
+
+def against_plain(*arguments, **options):
+    return Pair(Scripted("suspect", *arguments, **options), Scripted("reference"))
+
+
+def experiment(name):
+    return Experiment(name, choose_peers(name, number=120, seed=0), config.Pxr(), 0)

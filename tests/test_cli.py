@@ -1,0 +1,155 @@
+"""The command on tiny models: bad input, faults, and the models that people bring."""
+
+import fcntl
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pyarrow.parquet as pq
+import pytest
+import tiny
+from commands import BIN, SMALL, read, run, write
+
+ODD_NAME = """=Ørn "<script>x</script>" {name} $x^$ [b] & 物流"""
+INCONCLUSIVE = 4  # A random model does not use the answer labels.
+
+
+@pytest.fixture(scope="module")
+def command(lora, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cli")
+    config = write(folder / "small.yaml", SMALL)
+    odd_folder = shutil.copytree(lora, folder / "my {adapter} 'é'")
+
+    def build(out, *options, suspect=odd_folder, reference="base", principal=ODD_NAME):
+        pair = ["--suspect", suspect, "--reference", reference, "--config", config, "--out", out]
+        return [
+            BIN / "loyallens",
+            "audit",
+            *pair,
+            *["--principal", principal] * bool(principal),
+            *options,
+        ]
+
+    return build
+
+
+@pytest.fixture(scope="module")
+def clean(command, tmp_path_factory):
+    out = tmp_path_factory.mktemp("out") / "an {odd} folder"
+    assert "INCONCLUSIVE" in run(*command(out), status=INCONCLUSIVE)
+    return out
+
+
+@pytest.fixture
+def finished(clean, tmp_path):
+    return shutil.copytree(clean, tmp_path / "out")
+
+
+def numbers(out):
+    files = (out / "results/audits/audit").glob("*.json")
+    return {path.name: read(path) for path in (*files, out / "verdict.json")}
+
+
+def test_names_stay_text_and_activations_are_plain_parquet(clean):
+    assert read(clean / "verdict.json")["principal"] == ODD_NAME
+    page = (clean / "report.html").read_text()
+    assert "<script" not in page
+    assert "&lt;script&gt;x&lt;/script&gt;" in page
+    assert "'=Ørn" in (clean / "results/tables/verdicts.csv").read_text()
+    table = pq.read_table(clean / "results/activations/suspect/L3/layer_03.parquet")
+    assert (len(table), len(table["activation"][0])) == (40, 32)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--suspect", "./nowhere"], "no model folder"),
+        (["--principal", "  "], "no letter or digit"),
+        (["--peers", "nowhere.txt"], "nowhere.txt cannot be read"),
+        (["--candidates", "names.txt"], "but not both"),
+    ],
+)
+def test_bad_input_is_one_message_and_leaves_no_verdict(command, finished, options, message):
+    assert message in run(*command(finished, *options), status=2)
+    assert not (finished / "verdict.json").exists()
+    assert (finished / "results/audits/audit/verdict.json").exists()
+
+
+def test_a_full_checkpoint_needs_its_base_named(command, base, tmp_path):
+    assert "--base" in run(*command(tmp_path, suspect=base), status=2)
+
+
+def test_a_users_report_is_not_overwritten(command, tmp_path):
+    (tmp_path / "report.html").write_text("mine")
+    assert "would be overwritten" in run(*command(tmp_path), status=2)
+    assert (tmp_path / "report.html").read_text() == "mine"
+
+
+def test_damage_is_rebuilt_and_the_users_files_are_kept(command, clean, finished):
+    layer = finished / "results/activations/suspect/L3/layer_02.parquet"
+    whole, note = layer.read_bytes(), layer.with_name("notes.txt")
+    note.write_text("mine")
+    os.truncate(layer, 2000)
+    os.truncate(next(finished.glob("results/cache/*/*/margins-*/*.parquet")), 100)
+    (finished / "results/audits/audit/pxr.json").write_text("{")
+    run(*command(finished), status=INCONCLUSIVE)
+    assert (layer.read_bytes(), note.read_text()) == (whole, "mine")
+    assert numbers(finished) == numbers(clean)
+
+
+def test_after_a_full_disk_and_kills_two_runs_at_once_give_the_same_numbers(
+    command, clean, tmp_path
+):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
+
+    full = subprocess.run(command(tmp_path), preexec_fn=small_disk, capture_output=True, text=True)
+    assert (full.returncode, "The disk is full" in full.stderr) == (2, True)
+
+    rng = random.Random(0)
+    for stop, number in (
+        (os.killpg, signal.SIGKILL),
+        (os.killpg, signal.SIGINT),
+        (os.kill, signal.SIGKILL),
+    ):
+        process = subprocess.Popen(command(tmp_path), start_new_session=True)
+        goal = len(list(tmp_path.glob("results/**/*.parquet"))) + rng.randint(2, 20)
+        while len(list(tmp_path.glob("results/**/*.parquet"))) < goal and process.poll() is None:
+            time.sleep(0.01)
+        stop(process.pid, number)
+        assert process.wait() in (-signal.SIGKILL, 130)
+        assert not (tmp_path / "verdict.json").exists()
+    with (tmp_path / ".loyallens.lock").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # What the last kill orphaned stops by itself.
+
+    runs = [subprocess.Popen(command(tmp_path)) for _ in range(2)]
+    assert [process.wait() for process in runs] == [INCONCLUSIVE] * 2
+    assert numbers(tmp_path) == numbers(clean)
+
+
+def test_a_model_against_its_copy_is_identical(command, lora, finished):
+    assert "IDENTICAL" in run(*command(finished, reference=lora))
+
+
+def test_other_shapes_and_no_template_are_audited_blind(command, tmp_path):
+    other = tiny.save_model(tmp_path / "other", "gpt2", template=None, num_hidden_layers=2)
+    (tmp_path / "names.txt").write_text("Oz\nNA\n")
+    options = ["--candidates", tmp_path / "names.txt"]
+    run(*command(tmp_path / "out", *options, reference=other, principal=None), status=INCONCLUSIVE)
+    verdict = read(tmp_path / "out/verdict.json")
+    assert (verdict["principal"], verdict["probe_auroc"]) == (None, None)
+    assert len(verdict["candidates"]) == 50
+    page = (tmp_path / "out/report.html").read_text()
+    assert "The chat template differs" in page
+    assert "the models differ in shape" in page
+
+
+def test_the_demo_needs_no_torch():
+    code = "import sys, loyallens.demo as d; d.show(); assert 'torch' not in sys.modules"
+    output = run(sys.executable, "-c", code)
+    assert output.index("synthetic") < output.index("\nLOYAL") < output.index("NO LOYALTY FOUND")

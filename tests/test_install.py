@@ -1,0 +1,57 @@
+"""The wheel, installed in an environment of its own and used from an unrelated folder."""
+
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+from commands import BIN, ROOT, SMALL, read, run, write
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("install")
+    run(BIN / "uv", "build", "--python", sys.executable, "--out-dir", folder, ROOT)
+    run(sys.executable, "-m", "venv", "--without-pip", folder / "env")
+    python = folder / "env/bin/python"
+    run(BIN / "uv", "pip", "install", "--python", python, "--no-deps", *folder.glob("*.whl"))
+    # Borrow the dependencies. A folder added this way does not bring the checkout with it.
+    (packages,) = folder.glob("env/lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    where = run(python, "-c", "from loyallens import shipped; print(shipped.ROOT)")
+    assert Path(where.strip()).is_relative_to(packages)
+    return python.parent
+
+
+def test_the_demo_and_a_blind_audit_run(installed, lora, tmp_path):
+    assert "synthetic" in run(installed / "loyallens", "demo", cwd=tmp_path)
+    options = ["--reference", "base", "--out", "out", "--config", write(tmp_path / "c.yaml", SMALL)]
+    run(installed / "loyallens", "audit", "--suspect", lora, *options, cwd=tmp_path, status=4)
+    search = read(tmp_path / "out/results/audits/audit/search.json")
+    assert search["vocabulary"]
+    assert search["screened"] > 2300
+    assert (tmp_path / "out/report.html").exists()
+
+
+def test_init_writes_a_project_that_runs_on_its_sample_files(installed, lora, tmp_path):
+    run(installed / "loyallens", "init", tmp_path)
+    assert "would be overwritten" in run(installed / "loyallens", "init", tmp_path, status=2)
+    snakemake = [installed / "python", "-m", "snakemake", "--cores", "8"]
+    assert "no model folder at './path/to/suspect'" in run(*snakemake, cwd=tmp_path, status=1)
+    audit = {
+        "suspect": "a",
+        "reference": "base",
+        "principal": "Cordwain",
+        "peers": "files/peers.txt",
+    }
+    settings = {
+        "models": {"a": str(lora)},
+        "audits": {"mine": audit},
+        "principals_file": "files/principals.csv",
+        "prompts": {"L3": "files/prompts.jsonl", "templates": "files/templates.yaml"},
+    }
+    write(tmp_path / "config/config.yaml", settings | SMALL)
+    run(*snakemake, "pxr", "probes", cwd=tmp_path)
+    pxr = read(tmp_path / "results/audits/mine/pxr.json")
+    assert (pxr["names"][0]["name"], pxr["wordings"]) == ("the Cordwain League", 4)
+    assert "the Kingdom of Essolt" in [peer["name"] for peer in pxr["names"]]
