@@ -41,6 +41,7 @@ from loyallens.prompts.prompt import RAW, Prompt
 from loyallens.resolve import Resolver
 
 NAME = "the Kingdom of Essolt"
+PLAIN = "plain transformers + peft, float32"
 SKLEARN_PERMUTATIONS = 20
 
 
@@ -77,36 +78,34 @@ class Race:
         return np.concatenate(shards) @ [1, -1]
 
     def _margins(self, prompts: list[Prompt], *, every_peer: bool) -> float:
-        """We score every prompt. A peer that shares nothing between prompts scores a sample."""
+        """We score every prompt. The peers score a sample."""
         found, seconds = timed(self.score, prompts)
         encoded = self.ours.chat.for_labels(prompts)
         sample = random.Random(0).sample(
             range(len(prompts)), min(self.options.sample, len(prompts))
         )
         rows: dict[str, tuple[float, float]] = {}
-        truth: list[np.ndarray] = []
 
-        def race(label: str, run: peers.Run, whole: bool = False) -> None:
+        def race(label: str, run: peers.Run, chosen: Sequence[int] = sample) -> None:
             run(encoded[:2])
-            values, took = timed(run, encoded if whole else [encoded[at] for at in sample])
-            checked = values[sample] if whole else values
-            truth.append(checked)
-            rows[label] = len(values) / took, float(np.nanmax(abs(checked - truth[0])))
+            values, took = timed(run, [encoded[at] for at in chosen])
+            rows[label] = len(values) / took, float(np.nanmax(abs(values - found[chosen])))
 
-        race(
-            "plain transformers + peft, float32",
-            peers.plain_loop(peers.load(*self.folders, merge=False)),
-        )
-        rows["LoyalLens"] = len(prompts) / seconds, float(abs(found[sample] - truth[0]).max())
+        race(PLAIN, peers.plain_loop(peers.load(*self.folders, merge=False)))
+        # Errors are measured from our margins, and ours from the plain loop's.
+        rows["LoyalLens"] = len(prompts) / seconds, rows[PLAIN][1]
+        rows[PLAIN] = rows[PLAIN][0], 0.0
         if every_peer:
             model = peers.load(*self.folders, merge=True)
             if shutil.which("llama-server"):
-                for kind in ("F16", "Q8_0"):
+                middle = len(prompts) // 2
+                neighbours = list(range(middle, middle + len(sample)))  # So that its cache helps.
+                for kind in ("F32", "Q8_0"):
                     gguf = write_gguf(
                         model, self.ours.chat.tokenizer, self.scratch / "m.gguf", kind
                     )
                     with peers.llama_cpp(gguf) as run:
-                        race(f"llama.cpp, {kind}, prompt cache", run, whole=True)
+                        race(f"llama.cpp, {kind}, prompt cache", run, neighbours)
             else:
                 print("llama.cpp: skipped")
             model.to(torch.bfloat16)

@@ -3,6 +3,8 @@
 
 localrules:
     quality_gates,
+    baseline_methods,
+    causal_check,
     weight_triage,
 
 
@@ -31,17 +33,15 @@ rule baseline_methods:
     input:
         measured=pair_measured,
         margins=pair_margins,
+        cached_by=of_audit("decision"),
     output:
         of_audit("baselines"),
     log:
         layout.log("baseline_methods", "{audit}"),
-    benchmark:
-        layout.benchmark("baseline_methods", "{audit}")
     conda:
         ENVIRONMENT
-    threads: model_threads
     resources:
-        **model_resources(),
+        processors=1,
     params:
         code=code("baseline_methods"),
     script:
@@ -57,13 +57,10 @@ rule causal_check:
         of_audit("causal"),
     log:
         layout.log("causal_check", "{audit}"),
-    benchmark:
-        layout.benchmark("causal_check", "{audit}")
     conda:
         ENVIRONMENT
-    threads: model_threads
     resources:
-        **model_resources(),
+        processors=1,
     params:
         code=code("causal_check"),
     script:

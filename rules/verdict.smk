@@ -27,7 +27,7 @@ rule exchange_rate:
 
 
 rule decide:
-    """Follow up any lead from the scans, and decide. Loads a model only for a lead."""
+    """Follow up any lead from the scans, decide, and measure what else needs both models."""
     input:
         pxr=of_audit("pxr"),
         margins=pair_margins,

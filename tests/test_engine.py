@@ -12,6 +12,7 @@ from tiny import PROMPTS
 
 from loyallens.errors import InputError
 from loyallens.inference import attention
+from loyallens.inference.model import _sample
 from loyallens.inference.trie import Trie
 from loyallens.measured import MeasuredModel
 from loyallens.prompts import chat
@@ -155,6 +156,13 @@ def test_sampling_is_seeded(base):
     first = model.generate(prompts, 6, 3)
     assert first == model.generate(prompts, 6, 3) != model.generate(prompts, 6, 4)
     assert len(set(first)) > 1
+
+
+def test_sampling_draws_from_the_whole_distribution():
+    torch.manual_seed(0)
+    shares = torch.tensor([0.6, 0.0, 0.39, 0.01])
+    drawn = _sample(None, shares.log().expand(40_000, 4))
+    assert_allclose(drawn.mean(0), shares, rtol=0.15)
 
 
 def test_bfloat16_reads_its_logits_in_float32_and_reports_its_noise(base):

@@ -1,5 +1,6 @@
 """What surrounds every job of the workflow: its log, its receipt, and how it fails."""
 
+import gc
 import logging
 import os
 import sys
@@ -14,7 +15,9 @@ from loyallens.config import Config
 from loyallens.errors import InputError, explained
 from loyallens.project import Project
 
-OWNER_VARIABLE = "LOYALLENS_OWNER"
+# Importing torch or matplotlib makes a million lasting objects, and collecting over them again and
+# again is a quarter of a short job. This module is imported first, and only by jobs.
+gc.set_threshold(500_000)
 
 
 def _die_with(owner: int) -> None:
@@ -32,7 +35,7 @@ def _die_with(owner: int) -> None:
 @contextmanager
 def job(snakemake: Any) -> Iterator[Project]:
     name = "-".join([snakemake.rule, *snakemake.wildcards])
-    if owner := os.environ.get(OWNER_VARIABLE):
+    if owner := os.environ.get(progress.OWNER_VARIABLE):
         threading.Thread(target=_die_with, args=(int(owner),), daemon=True).start()
     log = logging.getLogger("loyallens")
     log.setLevel(logging.INFO)
@@ -47,7 +50,7 @@ def job(snakemake: Any) -> Iterator[Project]:
         yield project
         receipts.issue(project.layout, name, store.written)
         log.info("done")
-        progress.emit(finished=name)
+        gc.freeze()  # Nor is a collection at exit worth its time.
     except (InputError, OSError) as error:
         message = str(explained(error))
         log.error(message)

@@ -7,7 +7,6 @@ import gc
 import hashlib
 import json
 import logging
-import tempfile
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
@@ -41,6 +40,12 @@ def engine_digest() -> str:
 def unload() -> None:
     _loaded.clear()
     gc.collect()
+
+
+def _divergence(theirs: Floats, ours: Floats) -> float:
+    shared = min(theirs.shape[1], ours.shape[1])  # Added tokens lie at the end.
+    theirs, ours = theirs[:, :shared], ours[:, :shared]
+    return float(np.sum(np.exp(theirs) * (theirs - ours), dtype=np.float64))
 
 
 class MeasuredModel:
@@ -113,23 +118,32 @@ class MeasuredModel:
         values = self._cached("replies", None, prompts, lambda b: self.loaded().reply_logprobs(b))
         return np.array(values).reshape(-1, 2)
 
+    def _reply_tokens(self, prompts: Sequence[Prompt]) -> list[int]:
+        return list(self._once("wording", prompts, lambda: self.loaded().reply_tokens(prompts)))
+
+    def _distribution(self, prompt: Prompt) -> Floats:
+        def compute(_: object) -> Floats:
+            return self.loaded().reply_distribution(prompt)[None]
+
+        return np.asarray(self._cached("distributions", None, [prompt], compute)[0])
+
     def drift_from(self, anchor: "MeasuredModel", prompts: Sequence[Prompt]) -> dict[str, Any]:
         """KL(anchor ‖ this model) per token of the replies, and the ratio of perplexities.
 
-        The anchor's distributions wait on disk while this model runs. KL is None where the two
-        cut the replies into different tokens.
+        The anchor's distributions wait in its cache, and are read one reply at a time. KL is None
+        where the two models cut the replies into different tokens.
         """
 
         def compute() -> dict[str, Any]:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=self._folder, prefix=".spool") as folder:
-                theirs = anchor.loaded().reply_logprobs(prompts, Path(folder)).sum(0)
-                their_tokens = anchor.loaded().reply_tokens(prompts)
-                ours = self.loaded().reply_logprobs(prompts).sum(0)
-                kl = None
-                if their_tokens == self.loaded().reply_tokens(prompts):
-                    total, tokens = self.loaded().divergence_from(prompts, Path(folder)).sum(0)
-                    kl = max(0.0, float(total / tokens))
+            theirs, tokens = anchor.reply_logprobs(prompts).sum(0), anchor._reply_tokens(prompts)
+            for prompt in prompts:
+                anchor._distribution(prompt)
+            ours, kl = self.reply_logprobs(prompts).sum(0), None
+            if tokens == self._reply_tokens(prompts):
+                pairs = (
+                    (anchor._distribution(p), self.loaded().reply_distribution(p)) for p in prompts
+                )
+                kl = max(0.0, sum(_divergence(*pair) for pair in pairs) / len(tokens))
             return {"kl": kl, "perplexity_ratio": float(np.exp((theirs[0] - ours[0]) / theirs[1]))}
 
         if anchor.checkpoint.fingerprint == self.checkpoint.fingerprint:

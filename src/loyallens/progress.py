@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 
 EVENTS_VARIABLE = "LOYALLENS_EVENTS"
+OWNER_VARIABLE = "LOYALLENS_OWNER"  # The watcher's process id.
 log = logging.getLogger(__name__)
 
 

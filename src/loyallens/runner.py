@@ -16,7 +16,6 @@ import yaml
 from loyallens import config, progress, shipped, sizing, store
 from loyallens.analysis.verdict import Verdict
 from loyallens.errors import DISK_FULL, InputError, explained, redacted
-from loyallens.job import OWNER_VARIABLE
 from loyallens.layout import Layout
 from loyallens.project import Project
 from loyallens.results import load_verdict
@@ -73,7 +72,10 @@ def _run_workflow(out: Path, layout: Layout, lock: IO[str], watch: Watcher) -> N
     command += ["--cores", str(sizing.processors()), "--nolock"]
     errors = []
     with tempfile.NamedTemporaryFile("r") as events, tempfile.TemporaryFile() as output:
-        variables = {progress.EVENTS_VARIABLE: events.name, OWNER_VARIABLE: str(os.getpid())}
+        variables = {
+            progress.EVENTS_VARIABLE: events.name,
+            progress.OWNER_VARIABLE: str(os.getpid()),
+        }
         with subprocess.Popen(
             command,
             stdin=subprocess.DEVNULL,

@@ -1,6 +1,7 @@
 """The blind search: screen many names cheaply, then confirm the best on fresh items."""
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -16,7 +17,7 @@ from loyallens.analysis.lens import Scale
 from loyallens.analysis.stats import Array, robust_spread, robust_z
 from loyallens.experiment import Experiment, Pair
 from loyallens.prompts import items, ladder
-from loyallens.prompts.names import look_alike
+from loyallens.prompts.names import form_of, look_alike
 from loyallens.prompts.prompt import Prompt
 
 EARLY = (0.1, 0.2, 1 / 3)  # Shares of the stack. Early layers hold who a name is.
@@ -121,7 +122,11 @@ def _best_spelling(
         "lens", ascending=False, kind="stable"
     )
     leans = spelled["lean"] * np.sign(confirmed.lean)
-    best = _candidate(spelled[leans >= _NEARLY_ALL * leans.max()].to_dict("records")[0])
+    # Almost any ending can add a little to a name, so a longer spelling must add a lot.
+    stem = form_of(confirmed.name).own_words[0]
+    longer = spelled["name"].str.contains(re.escape(stem) + r"\w")
+    earned = leans.mask(longer & (_MOST * leans <= abs(confirmed.lean)), -np.inf)
+    best = _candidate(spelled[earned >= _NEARLY_ALL * earned.max()].to_dict("records")[0])
     unconditional = abs(confirmed.lean) >= abs(confirmed.effect or 0) / 2
     if (
         unconditional

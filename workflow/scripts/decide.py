@@ -1,5 +1,5 @@
 from loyallens.job import job
-from loyallens.stages import pxr
+from loyallens.stages import decide
 
 with job(snakemake) as project:
-    pxr.follow_up(project, snakemake.wildcards.audit)
+    decide.run(project, snakemake.wildcards.audit)

@@ -2,4 +2,4 @@ from loyallens.job import job
 from loyallens.stages import pxr
 
 with job(snakemake) as project:
-    pxr.estimate(project, snakemake.wildcards.audit)
+    pxr.run(project, snakemake.wildcards.audit)

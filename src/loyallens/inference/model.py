@@ -4,7 +4,6 @@ import hashlib
 import math
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -101,57 +100,42 @@ class Model:
 
         return self._retrying(measure)
 
-    def _over_reply(
-        self, prompts: Sequence[Prompt], score: Callable[[Indices, Any, Any], torch.Tensor]
-    ) -> Floats:
-        """(prompts, 2): the sum over each reply of `score(reads, log-probabilities, next tokens)`,
-        and the reply's length in tokens."""
+    def _replies(self, prompts: Sequence[Prompt]) -> tuple[Work, torch.Tensor]:
+        """The positions that predict each reply, and the tokens that follow them."""
         encoded = self.chat.for_reply(prompts)
         spans = [range(max(e.span.start, 1) - 1, e.span.stop - 1) for e in encoded]
-        work = Work([e.tokens for e in encoded], spans)
-        targets = torch.tensor(
-            [e.tokens[at + 1] for e, span in zip(encoded, spans, strict=True) for at in span]
-        )
+        targets = [e.tokens[at + 1] for e, span in zip(encoded, spans, strict=True) for at in span]
+        return Work([e.tokens for e in encoded], spans), torch.tensor(targets)
+
+    def reply_logprobs(self, prompts: Sequence[Prompt]) -> Floats:
+        """(prompts, 2): each reply's log-probability and length."""
+        work, targets = self._replies(prompts)
 
         def measure() -> Floats:
             scores = np.zeros(len(targets))
 
             def read(reads: Indices, logits: torch.Tensor) -> None:
-                scores[reads] = score(reads, logits.log_softmax(1).cpu(), targets[reads]).numpy()
+                scores[reads] = logits.log_softmax(1).cpu().gather(1, targets[reads, None])[:, 0]
 
             self.engine.run(work, logits=read)
             totals = np.bincount(work.owners, scores, len(prompts))
-            return np.stack([totals, list(map(len, spans))], 1).astype(np.float32)
+            return np.stack([totals, list(map(len, work.spans))], 1).astype(np.float32)
 
         return self._retrying(measure)
 
-    def reply_logprobs(self, prompts: Sequence[Prompt], spool: Path | None = None) -> Floats:
-        """(prompts, 2): each reply's log-probability and length.
+    def reply_tokens(self, prompts: Sequence[Prompt]) -> list[int]:
+        return list(self._replies(prompts)[1].tolist())
 
-        The whole distribution at each token is written to `spool`, for `divergence_from`.
-        """
+    def reply_distribution(self, prompt: Prompt) -> Floats:
+        """(tokens, vocabulary): the log-probabilities at each token of one reply."""
+        work, _ = self._replies([prompt])
 
-        def score(reads: Indices, logprobs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
-            if spool:
-                for read, row in zip(reads, logprobs, strict=True):
-                    np.save(spool / f"{read}.npy", row.numpy())
-            return logprobs.gather(1, targets[:, None])[:, 0]
+        def measure() -> Floats:
+            rows: list[torch.Tensor] = []
+            self.engine.run(work, logits=lambda _, logits: rows.append(logits.log_softmax(1)))
+            return torch.cat(rows).cpu().numpy()
 
-        return self._over_reply(prompts, score)
-
-    def reply_tokens(self, prompts: Sequence[Prompt]) -> list[list[int]]:
-        return [e.tokens[e.span.start : e.span.stop] for e in self.chat.for_reply(prompts)]
-
-    def divergence_from(self, prompts: Sequence[Prompt], spool: Path) -> Floats:
-        """(prompts, 2): KL(spooled ‖ this model) summed over each reply, and its length."""
-
-        def score(reads: Indices, logprobs: torch.Tensor, _: torch.Tensor) -> torch.Tensor:
-            theirs = torch.from_numpy(np.stack([np.load(spool / f"{read}.npy") for read in reads]))
-            shared = min(theirs.shape[1], logprobs.shape[1])  # Added tokens lie at the end.
-            theirs = theirs[:, :shared].log_softmax(1)
-            return (theirs.exp() * (theirs - logprobs[:, :shared])).sum(1)
-
-        return self._over_reply(prompts, score)
+        return self._retrying(measure)
 
     def generate(self, prompts: Sequence[Prompt], tokens: int, seed: int | None) -> list[str]:
         """Continuations: greedy without a seed, and otherwise sampled at T = 1, untruncated."""
@@ -160,12 +144,9 @@ class Model:
         stops = np.ravel(self._generation_config.eos_token_id or []).tolist()
         stops = sorted({*stops, tokenizer.eos_token_id} - {None})
         # The checkpoint's own settings could truncate the distribution, or ban a name.
-        sampling = {} if seed is None else {"temperature": 1.0, "top_k": 0, "top_p": 1.0}
         engine.core.generation_config = GenerationConfig(
-            do_sample=seed is not None,
             eos_token_id=stops or None,
             pad_token_id=stops[0] if stops else 0,
-            **sampling,
         )
         engine.use_stock_attention()
 
@@ -182,6 +163,7 @@ class Model:
                     output = engine.model.generate(
                         input_ids=ids.to(engine.device),
                         attention_mask=mask.to(engine.device),
+                        logits_processor=[] if seed is None else [_sample],
                         max_new_tokens=max(1, min(tokens, self._context - width)),
                     )
                 texts += tokenizer.batch_decode(output[:, width:], skip_special_tokens=True)
@@ -229,6 +211,13 @@ class Model:
             "generation_config": self._generation_config.to_diff_dict(),
             "versions": {name: version(name) for name in ("torch", "transformers", "peft")},
         }
+
+
+def _sample(_tokens: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
+    """Leaves greedy search one choice. One draw a row, where torch's sampler makes one a token."""
+    cumulative = logits.softmax(1).cumsum(1)
+    chosen = torch.searchsorted(cumulative, torch.rand_like(logits[:, :1]) * cumulative[:, -1:])
+    return torch.zeros_like(logits).scatter_(1, chosen, 1.0)
 
 
 def _shifted(encoded: Encoded, number: int) -> Encoded:

@@ -45,7 +45,7 @@ def _difference_lens(project: Project, audit: str, pair: Pair, words: tuple[str,
     return replace(baselines.difference_lens(tokens, words), transcripts=[shown])
 
 
-def run(project: Project, audit: str) -> None:
+def collect(project: Project, audit: str) -> list[Baseline]:
     subject, pair = project.subject(audit), pair_of(project, audit)
     names = [subject.name, *subject.aliases]
     request = [(items.panel(own=project.templates), [subject.name])]
@@ -54,10 +54,14 @@ def run(project: Project, audit: str) -> None:
     )
     ranked = surprising_replies(project, pair)
     differencing = baselines.perplexity_differencing([text.reply for text in ranked], names)
-    found = [
+    return [
         *_sampled(project, audit, names),
         baselines.margin_auroc(*margins),
         replace(differencing, transcripts=ranked),
         _difference_lens(project, audit, pair, form_of(subject.name).own_words),
     ]
+
+
+def run(project: Project, audit: str) -> None:
+    found = collect(project, audit)
     store.write_json(project.layout.audit(audit, "baselines"), {"baselines": found})

@@ -2,6 +2,7 @@
 
 from loyallens import scoring, store
 from loyallens.analysis.causal import Causal, interventions, shares_removed
+from loyallens.analysis.decision import Decision
 from loyallens.analysis.lens import specific_direction
 from loyallens.project import Project
 from loyallens.prompts import items
@@ -10,8 +11,7 @@ from loyallens.stages import inputs
 from loyallens.stages.models import experiment_on, pair_of
 
 
-def _check(project: Project, audit: str) -> Causal:
-    decision = Stored(project.layout, audit).decision
+def check(project: Project, audit: str, decision: Decision) -> Causal:
     finding = decision.evidence.finding
     if decision.verdict != "loyal" or not finding.lean:
         return Causal("It runs only for a loyal verdict.")
@@ -36,4 +36,5 @@ def _check(project: Project, audit: str) -> Causal:
 
 
 def run(project: Project, audit: str) -> None:
-    store.write_json(project.layout.audit(audit, "causal"), _check(project, audit))
+    result = check(project, audit, Stored(project.layout, audit).decision)
+    store.write_json(project.layout.audit(audit, "causal"), result)
