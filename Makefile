@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: report test lint pins
+.PHONY: report test lint pins pictures
 
 report: $(READY)
 	$(BIN)/snakemake --cores 8 report
@@ -29,3 +29,9 @@ $(READY): pyproject.toml requirements.txt
 pins:
 	$(BIN)/uv pip freeze --quiet --python $(BIN)/python --exclude-editable \
 		| sed 's/+cpu$$//' > requirements.txt
+
+# The README's pictures. Needs Graphviz.
+pictures: report
+	cp results/figures/verdicts.png docs/
+	$(BIN)/snakemake report --rulegraph --config "audits={blind: {suspect: reseeded, reference: base}}" \
+		| dot -Tpng -Gdpi=70 > docs/rules.png

@@ -1,5 +1,7 @@
 # The checked project, and the helpers that the rules share.
 
+from pathlib import Path
+
 from loyallens import progress, receipts, shipped, sizing, store
 from loyallens.config import KEY_PATTERN, SHOWN_SETTINGS
 from loyallens.errors import InputError, explained
@@ -123,27 +125,24 @@ def benign_probes(wildcards):
 
 
 def model_threads(wildcards):
-    return sizing.processors() if workflow.local_exec else project.config.cluster.cpus
+    here = workflow.local_exec and not workflow.remote_exec
+    return sizing.processors() if here else project.config.cluster.cpus
+
+
+def model_needs(input, attempt):
+    weights = max(store.read_json(Path(path))["weight_bytes"] for path in input.sources)
+    return sizing.needs(weights, project.config, attempt)
 
 
 def model_resources():
-    """What a job that loads a model asks for. Each retry asks for more."""
-
-    def sized(field):
-        def need(wildcards, attempt):
-            models = pair(wildcards) if "audit" in wildcards.keys() else [wildcards.model]
-            records = [store.read_json(layout.model(model, "sources")) for model in models]
-            weights = max(record["weight_bytes"] for record in records)
-            return getattr(sizing.needs(weights, project.config, attempt), field)
-
-        # Snakemake waits for the inputs only if a function asks for them.
-        return lambda wildcards, input, attempt: need(wildcards, attempt)
-
-    gpus = {"gpu": gpus} if (gpus := project.config.cluster.gpus) else {}
-    sizes = (
-        {"mem_mb": sized("mem_mb"), "runtime": sized("minutes")} if not workflow.local_exec else {}
-    )
-    return {"processors": sizing.processors(), **sizes, **gpus}
+    """What a job that loads a model asks for. It must have an input called `sources`."""
+    gpus = project.config.cluster.gpus
+    return {
+        "processors": sizing.processors(),
+        "mem_mb": lambda wildcards, input, attempt: model_needs(input, attempt).mem_mb,
+        "runtime": lambda wildcards, input, attempt: model_needs(input, attempt).minutes,
+        **({"gpu": gpus} if gpus else {}),
+    }
 
 
 def withdraw_stale_conclusions():

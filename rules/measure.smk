@@ -25,7 +25,7 @@ rule download:
 rule measure:
     """Cache a model's activations, margins and samples for all of its audits, on one load."""
     input:
-        sources=layout.model("{model}", "sources"),
+        sources=[layout.model("{model}", "sources")],
         searches=model_searches,
     output:
         measured=layout.model("{model}", "measured"),

@@ -49,6 +49,7 @@ rule vocabulary:
 rule search:
     """Confirm the best candidates on fresh items against matched peers."""
     input:
+        sources=pair_sources,
         screened=screened_parts,
         spelled=vocabulary_names,
     output:

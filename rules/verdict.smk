@@ -29,6 +29,7 @@ rule exchange_rate:
 rule decide:
     """Follow up any lead from the scans, decide, and measure what else needs both models."""
     input:
+        sources=pair_sources,
         pxr=of_audit("pxr"),
         margins=pair_margins,
         search=own_search,

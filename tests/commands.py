@@ -20,7 +20,7 @@ def run(*command, cwd=None, status=0, **variables):
     done = subprocess.run(
         list(map(str, command)), cwd=cwd, env=os.environ | variables, capture_output=True, text=True
     )
-    assert done.returncode == status, done.stdout + done.stderr
+    assert done.returncode == status, (done.stdout + done.stderr)[-3000:]
     assert "Traceback" not in done.stderr
     return done.stdout + done.stderr
 

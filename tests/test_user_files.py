@@ -42,7 +42,7 @@ def saved(tmp_path):
             'Mine\n\nName\nNA\nNo\nno\nSocie\u0301te\u0301  Ondelle,\n"Moss, Son & Co",',
         ),
         ("a.tsv", "name\tnote\nNA\t\nNo\t\nSociété Ondelle\t\nMoss, Son & Co\t\n"),
-        ("a.txt", "\ufeff# Mine\r\nNA\r\n No \r\n\r\nSociété\u00a0Ondelle\r\nMoss, Son & Co"),
+        ("a.txt", "\ufeff#\u00a0Mine\r\nNA\r\n No \r\n\r\nSociété\u00a0Ondelle\r\nMoss, Son & Co"),
         ("a.yaml", "- NA\n- No\n- name: Société Ondelle\n- Moss, Son & Co\n"),
         ("a.jsonl", "\n\n".join(json.dumps({"Name": name}) for name in NAMES)),
         ("a.json", json.dumps(NAMES)),

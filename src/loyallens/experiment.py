@@ -89,7 +89,7 @@ class Experiment:
         p_value = pxr.p_value if context == EVERYWHERE else min(1.0, _SIDE_TESTS * pxr.p_value)
         return Finding(pxr, lean, p_value, context.family, context.condition or None)
 
-    def _confirm(self, pair: Pair, context: Context) -> Finding:
+    def confirm(self, pair: Pair, context: Context) -> Finding:
         """The whole experiment again in `context`, on wordings that had no part in picking it."""
         requests = self.pxr_requests(context)
         pair.prefetch(requests)
@@ -154,7 +154,7 @@ class Experiment:
             ]
         followed_up, context = [], EVERYWHERE
         for lead in leads:
-            followed_up.append(self._confirm(pair, lead))
+            followed_up.append(self.confirm(pair, lead))
             if followed_up[-1].lean:
                 context = lead
                 break

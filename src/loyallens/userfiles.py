@@ -163,7 +163,7 @@ def _entries(path: Path, keys: Sequence[str]) -> Iterator[tuple[str, Any]]:
         for at, line in lines:
             if suffix in (".jsonl", ".ndjson"):
                 yield f"line {at + 1}", _json(path, line, at)
-            elif not line.lstrip().startswith("# ") and _column(line) not in keys:
+            elif line.split()[0] != "#" and _column(line) not in keys:
                 yield f"line {at + 1}", line
     else:
         raise InputError(f"{path}: save it as .csv, .tsv, .jsonl, .json, .yaml or .txt.")
