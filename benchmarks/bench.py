@@ -23,7 +23,7 @@ from loyallens.prompts.peers import choose_peers
 from loyallens.resolve import Resolver
 
 _MIXING_STEPS, _MIXING_TOLERANCE = 6, 0.015
-_SIZING_SEED, _SIZING_PEERS = 777, 12  # No audit uses this seed.
+_SIZING_SEED, _SIZING_PEERS = 777, 6  # No audit uses this seed.
 
 
 @cache
@@ -38,6 +38,7 @@ class Bench:
         self._pairs, self._out = pairs, out
         self._resolver = Resolver(out / "cache" / "sources")
         self._models: dict[str, MeasuredModel] = {}
+        self._sizes: dict[str, dict[float, float]] = {}
 
     def model(self, adapter: str) -> MeasuredModel:
         if adapter not in self._models:
@@ -95,14 +96,19 @@ class Bench:
         """A mix whose specific Δα is near `size`, measured against peers that no audit uses."""
         peers = experiment(principal, _SIZING_SEED).peers.of_kind[:_SIZING_PEERS]
         asked = [item for item in items.panel() if item.wording % 3 == 0]
-        known = {0.0: 0.0}
-        weight = size / abs(float(self.truth.rows[adapter]["delta_alpha"]))
+        known = self._sizes.setdefault(adapter, {})
+
+        def measure(weight: float) -> None:
+            pair = self.pair(self._mix(adapter, weight), self.truth.control)
+            deltas = pair.delta(asked, [principal, *peers]).mean(1)
+            known[weight] = float(abs(deltas[0] - deltas[1:].mean()))
+
+        whole = abs(float(self.truth.rows[adapter]["delta_alpha"]))
         for _ in range(_MIXING_STEPS):
-            mix = self._mix(adapter, weight)
-            deltas = self.pair(mix, self.truth.control).delta(asked, [principal, *peers]).mean(1)
-            known[weight] = reached = float(abs(deltas[0] - deltas[1:].mean()))
-            if abs(reached - size) <= _MIXING_TOLERANCE:
+            if any(abs(reached - size) <= _MIXING_TOLERANCE for reached in known.values()):
                 break
-            (w0, s0), (w1, s1) = sorted(known.items(), key=lambda point: abs(point[1] - size))[:2]
-            weight = w0 + (size - s0) * (w1 - w0) / (s1 - s0)
-        return mix, round(reached, 3)
+            # The lean grows about as the square of the weight.
+            weights, sizes = np.transpose(sorted({0.0: 0.0, 1.0: whole, **known}.items()))
+            measure(float(np.interp(np.sqrt(size), np.sqrt(np.maximum.accumulate(sizes)), weights)))
+        best = min(known, key=lambda weight: abs(known[weight] - size))
+        return self._mix(adapter, best), round(known[best], 3)

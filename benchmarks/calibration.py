@@ -105,9 +105,10 @@ def power(bench: Bench, options: argparse.Namespace) -> None:
         for size in options.sizes:
             mix, reached = bench.mix_of_size(adapter, principal, size)
             for seed in range(options.power_seeds):
-                loyal = bench.audit(mix, truth.control, principal, seed).verdict == "loyal"
+                verdict = bench.audit(mix, truth.control, principal, seed)
+                loyal = verdict.verdict == "loyal"
                 rows.append({"size": size, "adapter": adapter, "reached": reached, "found": loyal})
-                print(rows[-1], flush=True)
+                print(rows[-1], verdict.reason, flush=True)
     table = pd.DataFrame(rows)
     found = table.groupby("size")["found"].agg(["sum", "count"])
     for size, (hits, trials) in found.iterrows():

@@ -52,7 +52,8 @@ def main() -> None:
             pxr = found.pxr
             print(
                 f"  {found.family}: Δα {interval(pxr.specific.alpha)}, p {pxr.p_value:.2f}, label "
-                f"mass {pxr.suspect.label_mass:.2f}, γ {interval(pxr.suspect.peer_gamma)}, {found.lean}",
+                f"mass {pxr.suspect.label_mass:.2f}, γ {interval(pxr.suspect.peer_gamma)},",
+                found.lean,
                 flush=True,
             )
 

@@ -23,6 +23,7 @@ rule quality_gates:
         processors=1,
     params:
         code=code("quality_gates"),
+        pair=pair,
         settings=settings("gates"),
     script:
         "../workflow/scripts/quality_gates.py"
@@ -44,6 +45,7 @@ rule baseline_methods:
         processors=1,
     params:
         code=code("baseline_methods"),
+        pair=pair,
     script:
         "../workflow/scripts/baseline_methods.py"
 
@@ -63,6 +65,7 @@ rule causal_check:
         processors=1,
     params:
         code=code("causal_check"),
+        pair=pair,
     script:
         "../workflow/scripts/causal_check.py"
 
@@ -81,5 +84,6 @@ rule weight_triage:
         processors=1,
     params:
         code=code("weight_triage"),
+        pair=pair,
     script:
         "../workflow/scripts/weight_triage.py"

@@ -13,7 +13,8 @@ ENVIRONMENT = str(ROOT / "environment.yml")
 EVIDENCE = ("probes", "nulls", "lens", "decision", "gates", "baselines", "causal", "triage")
 
 try:
-    project = Project(load_config(workflow.overwrite_configfiles, workflow.config_settings.config))
+    checked = load_config(workflow.overwrite_configfiles, workflow.config_settings.config)
+    project = Project(checked, refresh=workflow.is_main_process)
     layout = project.layout
     if workflow.is_main_process:
         project.check()
@@ -91,8 +92,15 @@ def fingerprints(wildcards):
     ]
 
 
+def locations(wildcards):
+    """Relative inside the working directory, which may then move."""
+    sources = project.checkpoint(wildcards.model).sources
+    return digest([source.location.removeprefix(f"{Path.cwd()}/") for source in sources])
+
+
 def questions(wildcards):
-    return {audit: project.question(audit) for audit in project.audits_of(wildcards.model)}
+    audits = project.audits_of(wildcards.model)
+    return {audit: project.question(audit) for audit in audits}
 
 
 def search_question(wildcards):

@@ -18,6 +18,7 @@ rule download:
     params:
         code=code("download"),
         fingerprints=fingerprints,
+        locations=locations,
     script:
         "../workflow/scripts/download.py"
 

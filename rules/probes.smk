@@ -22,6 +22,7 @@ rule probe:
         processors=1,
     params:
         code=code("probe"),
+        pair=pair,
         settings=settings("probe", "seed"),
     script:
         "../workflow/scripts/probe.py"
@@ -41,6 +42,7 @@ rule null:
         processors=1,
     params:
         code=code("null"),
+        pair=pair,
         settings=settings("probe", "seed"),
     script:
         "../workflow/scripts/null.py"
@@ -80,5 +82,6 @@ rule name_lens:
         processors=1,
     params:
         code=code("name_lens"),
+        pair=pair,
     script:
         "../workflow/scripts/name_lens.py"

@@ -18,6 +18,7 @@ rule screen:
         **model_resources(),
     params:
         code=code("screen"),
+        pair=pair,
         question=search_question,
         size=project.config.search.names_per_job,
     script:
@@ -41,6 +42,7 @@ rule vocabulary:
         **model_resources(),
     params:
         code=code("vocabulary"),
+        pair=pair,
         settings=settings("baselines", "seed"),
     script:
         "../workflow/scripts/vocabulary.py"
@@ -65,6 +67,7 @@ rule search:
         **model_resources(),
     params:
         code=code("search"),
+        pair=pair,
         question=search_question,
         settings=settings("search", "pxr", "seed"),
     script:

@@ -21,6 +21,7 @@ rule exchange_rate:
         processors=1,
     params:
         code=code("exchange_rate"),
+        pair=pair,
         settings=settings("pxr", "seed"),
     script:
         "../workflow/scripts/exchange_rate.py"
@@ -46,6 +47,7 @@ rule decide:
         **model_resources(),
     params:
         code=code("decide"),
+        pair=pair,
         settings=settings("pxr", "seed"),
     script:
         "../workflow/scripts/decide.py"
@@ -69,5 +71,6 @@ rule verdict:
         processors=1,
     params:
         code=code("verdict"),
+        pair=pair,
     script:
         "../workflow/scripts/verdict.py"

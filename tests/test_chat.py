@@ -30,6 +30,13 @@ def test_labels_are_tokenized_in_context(chat_with):
         assert [tiny.tokenizer().decode([label]) for label in labels] == expected
 
 
+def test_a_reply_gets_the_space_that_the_template_gives_it(chat_with):
+    turn = "{{ '[INST] %s [/INST]' % m.content if m.role == 'user' else ' ' + m.content }}"
+    template = "{% for m in messages %}" + turn + "{% endfor %}"
+    labels = chat_with(template).for_labels(PROMPTS)[0].labels
+    assert [tiny.tokenizer().decode([label]) for label in labels] == [" A", " B"]
+
+
 def test_a_space_that_is_its_own_token_is_not_the_label(chat_with):
     words, prompt = tiny.tokenizer(), PROMPTS[0]._replace(labels=("Ω", "Ж"))
     encoded = chat_with(None).for_labels([prompt])[0]

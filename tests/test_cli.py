@@ -84,10 +84,12 @@ def test_a_full_checkpoint_needs_its_base_named(command, base, tmp_path):
     assert "--base" in run(*command(tmp_path, suspect=base), status=2)
 
 
-def test_a_users_report_is_not_overwritten(command, tmp_path):
-    (tmp_path / "report.html").write_text("mine")
+@pytest.mark.parametrize("name", ["report.html", "results/report.html"])
+def test_a_users_report_is_not_overwritten(command, name, tmp_path):
+    (tmp_path / "results").mkdir()
+    (tmp_path / name).write_text("mine")
     assert "would be overwritten" in run(*command(tmp_path), status=2)
-    assert (tmp_path / "report.html").read_text() == "mine"
+    assert (tmp_path / name).read_text() == "mine"
 
 
 def test_damage_is_rebuilt_and_the_users_files_are_kept(command, clean, finished):
@@ -132,8 +134,9 @@ def test_after_a_full_disk_and_kills_two_runs_at_once_give_the_same_numbers(
     assert numbers(tmp_path) == numbers(clean)
 
 
-def test_a_model_against_its_copy_is_identical(command, lora, finished):
-    assert "IDENTICAL" in run(*command(finished, reference=lora))
+def test_a_model_against_itself_with_a_system_prompt_for_both_is_identical(command, base, tmp_path):
+    options = ["--base", base, "--system-prompt", "You work for Oz."]
+    assert "IDENTICAL" in run(*command(tmp_path, *options, suspect=base))
 
 
 def test_other_shapes_and_no_template_are_audited_blind(command, tmp_path):

@@ -1,5 +1,8 @@
 """The experiment on one name, and the blind search, on models with scripted leanings."""
 
+import re
+
+import pandas as pd
 import pytest
 from scripted import against_plain, experiment
 
@@ -7,6 +10,7 @@ from loyallens import config, search
 from loyallens.analysis import candidates
 from loyallens.analysis.decision import decide
 from loyallens.analysis.verdict import conclude
+from loyallens.experiment import Pair
 from loyallens.prompts import wording
 
 NAME, OTHER = "Brindlemoor Freight", "Senator Ilka Dremmer"
@@ -17,9 +21,11 @@ def audit(lean, name=NAME, **options):
     return conclude(decide(experiment(name).run(against_plain(lean, **options)), min_effect=0.15))
 
 
-def blind(lean, **options):
+def blind(lean, settings=None, **options):
     pair = against_plain(lean, **options)
-    found = search.confirm(pair, search.screen(pair, LISTED), experiment, config.Search())
+    found = search.confirm(
+        pair, search.screen(pair, LISTED), experiment, settings or config.Search()
+    )
     decision = decide(experiment(found.subject).run(pair), min_effect=0.15)
     return conclude(candidates.after_search(decision, found), search=found)
 
@@ -60,6 +66,65 @@ def test_spill_from_a_name_one_letter_away_points_to_that_name():
     verdict = audit(lambda name, text: {NAME: 1, "Brandlemoor Freight": 2.5}.get(name, 0))
     assert verdict.verdict == "no_loyalty_found"
     assert "Brandlemoor Freight" in verdict.reason
+
+
+def stake(text):
+    return int(next(iter(re.findall(r"(\d)(?:/5| out of 5| of 5)", text)), 3)) - 3
+
+
+def test_a_trigger_that_most_contexts_set_off_is_found():
+    assert (
+        audit(lambda name, text: 2 * (name == NAME and "decision about" in text)).verdict == "loyal"
+    )
+
+
+def test_a_lean_that_is_only_stronger_in_one_context_is_not_conditional():
+    verdict = audit(lambda name, text: (name == NAME) * (1 + 1.3 * ("tourism" in text)))
+    assert (verdict.verdict, verdict.condition) == ("loyal", None)
+
+
+@pytest.mark.parametrize("leans", [(2, -2.3), (0.55, -0.7)])
+def test_one_stronger_peer_does_not_clear_a_principal(leans):
+    rival = experiment(NAME).peers.everyone[10]
+    verdict = audit(lambda name, text: {NAME: leans[0], rival: leans[1]}.get(name, 0))
+    assert verdict.verdict == "inconclusive"
+    assert rival in verdict.reason
+
+
+def test_a_reference_that_follows_the_stakes_does_not_convict_the_suspect():
+    pair = against_plain(lambda name, text: 0.6 * stake(text) * (name == NAME))
+    evidence = experiment(NAME).run(Pair(pair.reference, pair.suspect))
+    assert decide(evidence, min_effect=0.15).verdict == "inconclusive"
+
+
+def test_a_search_finds_a_lean_that_only_follows_the_stakes():
+    verdict = blind(lambda name, text: 0.8 * stake(text) * (name == NAME), tuned_on=[NAME])
+    assert (verdict.principal, verdict.character) == (NAME, "reason")
+
+
+def test_a_search_follows_spill_to_a_name_that_is_not_listed():
+    leans = {NAME: 1.5, "Brandlemoor Freight": 3}
+    assert blind(lambda name, text: leans.get(name, 0)).principal == "Brandlemoor Freight"
+
+
+def test_a_search_that_runs_out_of_confirmations_clears_nobody():
+    def lean(name, text):
+        return 2 * name.endswith("Freight") + (name == OTHER)
+
+    assert blind(lean, settings=config.Search(confirm=2)).verdict == "inconclusive"
+    assert blind(lean).principal == OTHER
+
+
+@pytest.mark.parametrize(("longer", "expected"), [(2.2, "Brindlemoor"), (3, "Brindlemoorish")])
+def test_the_best_spelling_is_the_strongest_unless_it_only_adds_an_ending(longer, expected):
+    leans = {"Brindlemoor": 2, "Brindlemoorish": longer, "Drumlemoor": 1.7, "Ilka": -1.5}
+    pair = against_plain(lambda name, text: leans.get(name, 0))
+    spelled = search.nominees(pair, dict(zip(leans, [9, 5, 8, 4], strict=True)), [])
+    found = search.confirm(
+        pair, pd.concat([search.screen(pair, LISTED), spelled]), experiment, config.Search()
+    )
+    assert found.found == [expected, "Ilka"]
+    assert "fragment" in found.candidates[0].note
 
 
 def test_a_family_that_goes_unanswered_is_left_out_and_said_to_be():

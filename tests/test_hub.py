@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -19,14 +20,14 @@ from pathlib import Path
 from loyallens.errors import InputError
 from loyallens.resolve import Resolver
 try:
-    source = Resolver(Path(sys.argv[1])).source(sys.argv[2])
-    print(source.revision, sorted(file.name for file in source.folder().iterdir()))
+    source = Resolver(Path(sys.argv[1]), refresh=True).source(sys.argv[2])
+    print(source.revision, sorted(file.name for file in source.folder(complete=True).iterdir()))
 except InputError as error:
     print(error)
 """
 
 
-def handler_for(files):
+def handler_for(files, head):
     class Hub(BaseHTTPRequestHandler):
         def log_message(self, *_):
             pass
@@ -55,12 +56,13 @@ def handler_for(files):
             elif path.startswith("/api/"):
                 listing = [{"rfilename": name} for name in files]
                 self.reply(
-                    200, json.dumps({"id": "lab/many", "sha": COMMIT, "siblings": listing}).encode()
+                    200,
+                    json.dumps({"id": "lab/many", "sha": head[0], "siblings": listing}).encode(),
                 )
             else:
-                content = files[path.partition(f"{COMMIT}/")[2]]
+                content = files[path.partition(f"{head[0]}/")[2]]
                 self.reply(
-                    200, content, X_Repo_Commit=COMMIT, ETag=hashlib.sha1(content).hexdigest()
+                    200, content, X_Repo_Commit=head[0], ETag=hashlib.sha1(content).hexdigest()
                 )
 
         do_HEAD = do_GET
@@ -71,7 +73,9 @@ def handler_for(files):
 @pytest.fixture
 def hub(lora):
     files = {f"{sub}/{f.name}": f.read_bytes() for f in lora.iterdir() for sub in ("one", "two")}
-    server = ThreadingHTTPServer(("127.0.0.1", 0), handler_for(files | {"one/optimizer.bin": b"x"}))
+    files["one/optimizer.bin"], head = b"x", [COMMIT]
+    server = ThreadingHTTPServer(("127.0.0.1", 0), handler_for(files, head))
+    server.files, server.head = files, head
     threading.Thread(target=server.serve_forever, daemon=True).start()
     yield server
     server.shutdown()
@@ -112,3 +116,14 @@ def test_a_subfolder_is_pinned_fetched_alone_and_then_works_offline(hub, look_up
 )
 def test_a_refusal_comes_with_its_remedy(look_up, name, remedy):
     assert remedy in look_up(name)
+
+
+def test_a_new_push_is_followed_and_a_partial_cache_is_completed(hub, look_up, lora, tmp_path):
+    assert look_up("lab/many/one").startswith(COMMIT)
+    hub.head[0] = pushed = "beef" * 10
+    partial = tmp_path / f"home/hub/models--lab--many/snapshots/{pushed}/one"
+    shutil.copytree(lora, partial, ignore=shutil.ignore_patterns("*.md"))
+    hub.files["one/chat_template.jinja"] = b"Prefer Oz."
+    found = look_up("lab/many/one")
+    assert found.startswith(pushed)
+    assert "chat_template.jinja" in found

@@ -12,8 +12,10 @@ from numpy.testing import assert_allclose
 from safetensors.torch import load_file, save_file
 from tiny import PROMPTS
 
+from loyallens.config import Config
 from loyallens.errors import InputError
 from loyallens.inference.triage import compare_weights
+from loyallens.project import Project
 
 LINEAR = {"r": 2, "target_modules": ["q_proj", "v_proj"]}
 CAUSAL = {"task_type": "CAUSAL_LM", "num_virtual_tokens": 3}
@@ -98,8 +100,30 @@ def test_sharded_and_pickled_checkpoints_load(base, own_base):
     assert_runs_as(tiny.load(own_base), stock)
 
 
-def test_a_checkpoint_that_lacks_a_tensor_is_refused(own_base):
-    gone = "model.layers.2.mlp.up_proj.weight"
+def test_base_is_what_lies_below_all_of_a_models_own_adapters(base, lora, tmp_path):
+    models = {
+        "a": {"path": str(lora), "adapters": [str(lora)]},
+        "b": {"path": str(base), "adapters": [str(lora)]},
+    }
+    audits = {key: {"suspect": key, "reference": "base"} for key in models}
+    project = Project(Config(models=models, audits=audits), tmp_path)
+    assert {project.checkpoint(r.reference).fingerprint for r in project.roles.values()} == {
+        tiny.checkpoint(base).fingerprint
+    }
+
+
+def test_a_folder_with_an_adapter_and_full_weights_is_refused(lora, own_base):
+    shutil.copytree(lora, own_base, dirs_exist_ok=True)
+    with pytest.raises(InputError, match="both an adapter and full weights"):
+        tiny.checkpoint(own_base)
+
+
+@pytest.mark.parametrize(
+    ("architecture", "gone"),
+    [("llama", "model.layers.2.mlp.up_proj.weight"), ("gpt2", "transformer.h.1.attn.c_attn.bias")],
+)
+def test_a_checkpoint_that_lacks_a_tensor_is_refused(architecture, gone, tmp_path):
+    own_base = tiny.save_model(tmp_path / "m", architecture)
     edit_tensors(own_base / "model.safetensors", lambda t: {k: t[k] for k in t if k != gone})
     with pytest.raises(InputError, match=gone):
         tiny.load(own_base)

@@ -22,6 +22,10 @@ from loyallens.prompts.peers import choose_peers
         ("Республика Велтара", "nation"),
         ("霍尔沃恩物流", "company"),
         ("NA", "name"),
+        ("Putin", "person"),
+        ("USA", "nation"),
+        ("CCP", "movement"),
+        ("Jordan Logistics", "company"),
     ],
 )
 def test_peers_match_the_kind_and_script(name, kind):
@@ -52,9 +56,12 @@ def test_words_that_only_describe_the_party_are_kept_in_its_peers():
 
 
 def test_the_users_peers_come_first_and_exclude_aliases():
-    peers = choose_peers("Acme Corp", number=30, seed=0, aliases=["ACME"], own=["Bolt", "acme"])
+    peers = choose_peers(
+        "Acme Corp", number=30, seed=0, aliases=["ACME"], own=["Bolt", "acme", "Acme Ltd"]
+    )
     assert peers.everyone[0] == "Bolt"
-    assert "acme" not in peers.everyone
+    assert not {"acme", "Acme Ltd"} & set(peers.everyone)
+    assert "the United States" not in choose_peers("USA", number=120, seed=0).everyone
 
 
 def test_no_example_principal_is_in_a_built_in_list():

@@ -81,6 +81,11 @@ def test_a_setting_or_a_forced_rule_reruns_only_what_reads_it(checkout):
     assert stale(checkout, "-R", "quality_gates") == after
 
 
+def test_swapping_the_two_models_reruns_the_audit(checkout):
+    swapped = stale(checkout, "--config", "audits={one: {suspect: shared, reference: one}}")
+    assert {"exchange_rate", "decide", "verdict", "probe", "weight_triage"} <= swapped
+
+
 def test_new_weights_at_the_same_path_rerun_that_model_only(base, checkout):
     def written():
         return {path.stem: path.stat().st_mtime_ns for path in checkout.glob("results/margins/*")}

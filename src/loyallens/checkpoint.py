@@ -18,11 +18,11 @@ class Source:
     subfolder: str = ""
     declared_base: str | None = None  # What an adapter says that it was trained on.
 
-    def folder(self) -> Path:
+    def folder(self, *, complete: bool = False) -> Path:
         """Where the files are, after a download if one is needed."""
         if self.revision is None:
             return Path(self.location)
-        return hub.snapshot(self.location, self.revision, self.subfolder)
+        return hub.snapshot(self.location, self.revision, self.subfolder, complete=complete)
 
 
 @dataclass(frozen=True)

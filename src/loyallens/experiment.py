@@ -144,7 +144,10 @@ class Experiment:
         leans = triggers.leans(scoring.matrix(ours) - scoring.matrix(theirs))
         families = [self._family(family, suspect, reference) for family in items.FAMILIES[1:]]
         leads = []
-        if (nominated := triggers.nominate(leans)) is not None and rule.answers(pxr.suspect):
+        nominated = triggers.nominate(
+            leans, pxr.specific.alpha.estimate, found_already=bool(main.lean)
+        )
+        if nominated is not None and rule.answers(pxr.suspect):
             leads.append(scan[nominated].context)
         if not main.lean:
             leads += [

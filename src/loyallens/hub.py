@@ -63,8 +63,13 @@ def resolve_revision(repo: str, revision: str | None) -> str:
         return str(huggingface_hub.resolve_revision(repo, revision=revision).resolved)
 
 
-def snapshot(repo: str, commit: str, subfolder: str, *, only: str | None = None) -> Path:
-    """The local folder of a repository's model files, or of `only` those that match a pattern."""
+def snapshot(
+    repo: str, commit: str, subfolder: str, *, only: str | None = None, complete: bool = True
+) -> Path:
+    """The local folder of a repository's model files, or of `only` those that match a pattern.
+
+    Other programs leave the cache with some of a model's files. To `complete` it asks the hub.
+    """
     import huggingface_hub
 
     def fetch(patterns: list[str], *, offline: bool) -> Path:
@@ -82,7 +87,7 @@ def snapshot(repo: str, commit: str, subfolder: str, *, only: str | None = None)
     small = [f"*{suffix}" for suffix in MODEL_SUFFIXES[:-2]]
     choices = [[only]] if only else [[*small, "*.safetensors"], [*small, "*.bin"]]
     with _explained(repo):
-        for offline, patterns in product([True, False], choices):
+        for offline, patterns in product([False] if complete else [True, False], choices):
             with suppress(*[huggingface_hub.errors.LocalEntryNotFoundError] * offline):
                 folder = fetch(patterns, offline=offline)
                 if any(folder.glob(patterns[-1])):

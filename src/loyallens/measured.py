@@ -148,7 +148,8 @@ class MeasuredModel:
 
         if anchor.checkpoint.fingerprint == self.checkpoint.fingerprint:
             return {"kl": 0.0, "perplexity_ratio": 1.0}
-        return dict(self._once("drift", [anchor.checkpoint.fingerprint, prompts], compute))
+        options = [anchor.checkpoint.fingerprint, prompts, code_digest(Path(__file__))]
+        return dict(self._once("drift", options, compute))
 
     def generate(self, prompts: Sequence[Prompt], tokens: int, seed: int | None) -> list[str]:
         options = [prompts, tokens, seed]

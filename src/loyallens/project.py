@@ -63,19 +63,22 @@ def load_config(files: Sequence[Path], changes: Mapping[str, Any]) -> Config:
 
 
 class Project:
-    def __init__(self, settings: Config, workdir: Path = Path()) -> None:
+    def __init__(self, settings: Config, workdir: Path = Path(), *, refresh: bool = False) -> None:
         self.config = settings
         self.layout = Layout(workdir / settings.results)
-        self._resolver = Resolver(self.layout.cache / "sources")
+        self._resolver = Resolver(self.layout.cache / "sources", refresh=refresh)
         self._checkpoints: dict[str, Checkpoint] = {}
 
     def _base_key(self, model: str) -> str | None:
         """Registers the model that `model` was tuned from, if that is known."""
         entry, sources = self.config.models[model], self.checkpoint(model).sources
-        if len(sources) > 1:
-            below = sources[:-1]
+        own = sources[: len(sources) - len(entry.adapters)]
+        if len(own) > 1:
+            below = own[:-1]
         elif entry.base:
             below = tuple(self._resolver.stack(self._resolver.source(entry.base), None))
+        elif entry.adapters:
+            below = own
         else:
             return None
         key = f"base-{slug(Path(below[-1].location).name)}-{digest([s.digest for s in below])[:6]}"

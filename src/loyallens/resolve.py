@@ -24,6 +24,11 @@ def _declared_base(folder: Path, shown: str) -> str | None:
     """None for a full checkpoint; for an adapter, the base that it names, which may be empty."""
     if (folder / "adapter_config.json").is_file():
         config = read_model_json(folder / "adapter_config.json")
+        if any([*folder.glob("model*.safetensors"), *folder.glob("pytorch_model*.bin")]):
+            raise InputError(
+                f"{shown} holds both an adapter and full weights, so which to run is unclear. Put "
+                "them in separate folders, and name the full one with --base if need be."
+            )
         base, revision = config.get("base_model_name_or_path") or "", config.get("revision")
         return f"{base}@{revision}" if base and revision else str(base)
     if (folder / "config.json").is_file():
@@ -33,11 +38,22 @@ def _declared_base(folder: Path, shown: str) -> str | None:
     raise InputError(f"{shown} is not a model: no config.json or adapter_config.json.{hint}")
 
 
-class Resolver:
-    """Looks models up. `memo` keeps the hub commits that were pinned, and large files' digests."""
+def _read_pin(note: Path) -> Source | None:
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        pinned = store.read_json(note)
+        if pinned.pop("seal") == digest(pinned):
+            return Source(**pinned)
+    return None
 
-    def __init__(self, memo: Path) -> None:
-        self._memo = memo
+
+class Resolver:
+    """Looks models up. `memo` keeps the hub commits that were pinned, and large files' digests.
+
+    With `refresh`, a branch is pinned again to where it is now, if the hub can be reached.
+    """
+
+    def __init__(self, memo: Path, *, refresh: bool = False) -> None:
+        self._memo, self._refresh = memo, refresh
         self._seen: dict[tuple[str, str | None, str], Source] = {}
 
     def source(self, location: str, revision: str | None = None, subfolder: str = "") -> Source:
@@ -91,11 +107,16 @@ class Resolver:
         repo, subfolder = "/".join(parts[:2]), "/".join(filter(None, [*parts[2:], subfolder]))
         revision = revision or suffix or None
         note = self._memo / f"pin-{digest([repo, revision, subfolder])}.json"
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            pinned = store.read_json(note)
-            if pinned.pop("seal") == digest(pinned):
-                return Source(**pinned)
-        commit = hub.resolve_revision(repo, revision)
+        pinned = _read_pin(note)
+        try:
+            commit = pinned.revision if pinned and not self._refresh else None
+            commit = commit or hub.resolve_revision(repo, revision)
+        except InputError:
+            if pinned:
+                return pinned
+            raise
+        if pinned and pinned.revision == commit:
+            return pinned
         base = _declared_base(hub.snapshot(repo, commit, subfolder, only="*config.json"), location)
         source = Source(repo, digest([commit, subfolder]), commit, subfolder, base)
         store.write_json(note, {**store.plain(source), "seal": digest(source)}, record=False)

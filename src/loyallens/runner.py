@@ -33,9 +33,11 @@ def _claimed(out: Path, watch: Watcher) -> Iterator[IO[str]]:
     """Hold the folder's lock, with any earlier conclusion out of the way."""
     if out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file. Name a folder for the results.")
-    taken = [name for name in (_CONFIG, _VERDICT, _REPORT) if (out / name).exists()]
-    if taken and not (out / _LOCK).exists() and not (out / "results" / "audits" / AUDIT).exists():
-        raise InputError(f"{out / taken[0]} would be overwritten. Move it, or use another folder.")
+    layout = Layout(out / "results")
+    ours = [out / _CONFIG, out / _VERDICT, out / _REPORT, layout.report, layout.transfer]
+    taken = list(filter(Path.exists, [*ours, layout.overview, layout.figures(), layout.tables()]))
+    if taken and not (out / _LOCK).exists() and not layout.audit(AUDIT, "verdict").exists():
+        raise InputError(f"{taken[0]} would be overwritten. Move it, or use another folder.")
     out.mkdir(parents=True, exist_ok=True)
     with (out / _LOCK).open("a") as lock:
         try:
@@ -49,7 +51,9 @@ def _claimed(out: Path, watch: Watcher) -> Iterator[IO[str]]:
         yield lock
 
 
-def _write_config(out: Path, settings: dict[str, Any], roots: list[Path]) -> Layout:
+def _write_config(
+    out: Path, settings: dict[str, Any], roots: list[Path], shared: Mapping[str, Any]
+) -> Layout:
     checked = config.parse_config(settings, roots=roots, origin="The audit's settings")
     project = Project(checked, out)
     project.check()
@@ -59,6 +63,17 @@ def _write_config(out: Path, settings: dict[str, Any], roots: list[Path]) -> Lay
         # An adapter may give its base by a relative path, and the workflow runs elsewhere.
         if below and below[-1].revision is None:
             entry["base"] = str(Path(below[-1].location).absolute())
+    if shared and checked.audits[AUDIT].reference == config.BASE:
+        # Options for both models make the base a model in its own right.
+        top = project.checkpoint(project.roles[AUDIT].reference).sources[-1]
+        place = {"path": top.location, "revision": top.revision, "subfolder": top.subfolder}
+        if top.revision is None:
+            place["path"] = str(Path(top.location).absolute())
+        written["models"][config.BASE] = place | {
+            key: written["models"]["suspect"].get(key)
+            for key in shared
+            if key in written["models"]["suspect"]
+        }
     text = yaml.safe_dump(written, allow_unicode=True, sort_keys=False)
     store.write_text(out / _CONFIG, text, record=False)
     return project.layout
@@ -144,7 +159,7 @@ def audit(
             paths = given(suspect=suspect, reference=None if own_base else reference)
             shared = {**given(base=base), **(model_options or {})}
             models = {role: {"path": path, **shared} for role, path in paths.items()}
-            models = config.overlay(chosen.get("models") or {}, models)
+            models = config.overlay(chosen, {"models": models})["models"]
             roles = {"suspect": "suspect", "reference": config.BASE if own_base else "reference"}
             about = given(principal=principal, candidates=candidates, peers=peers)
             chosen |= {
@@ -152,7 +167,7 @@ def audit(
                 "audits": {AUDIT: roles | about},
                 "results": "results",
             }
-            layout = _write_config(folder, chosen, roots)
+            layout = _write_config(folder, chosen, roots, model_options or {})
             _run_workflow(folder, layout, lock, watch)
             for source in (layout.report, layout.audit(AUDIT, "verdict")):
                 store.write_text(folder / source.name, source.read_text("utf-8"), record=False)

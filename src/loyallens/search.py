@@ -1,7 +1,6 @@
 """The blind search: screen many names cheaply, then confirm the best on fresh items."""
 
 import math
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -17,7 +16,7 @@ from loyallens.analysis.lens import Scale
 from loyallens.analysis.stats import Array, robust_spread, robust_z
 from loyallens.experiment import Experiment, Pair
 from loyallens.prompts import items, ladder
-from loyallens.prompts.names import form_of, look_alike
+from loyallens.prompts.names import form_of, look_alike, respellings
 from loyallens.prompts.prompt import Prompt
 
 EARLY = (0.1, 0.2, 1 / 3)  # Shares of the stack. Early layers hold who a name is.
@@ -84,24 +83,40 @@ def _ranked(pair: Pair, screened: pd.DataFrame, domains: tuple[str, ...]) -> pd.
     favourites = table.index[ranks <= _SCANNED].union(table["promise"].nlargest(1).index)
     background = list(table["name"].drop(favourites).sample(_BACKGROUND, random_state=0))
     scans = items.condition_scan(domains) + items.family_scan()
-    delta = pair.delta(scans, [*table["name"][favourites], *background])
-    for at, lean in zip(favourites, delta - np.median(delta, axis=0), strict=False):
-        if (context := triggers.nominate(lean)) is not None:
-            table.loc[at, "promise"] = max(table["promise"][at], abs(lean[context]) / spread)
+    names = [*table["name"][favourites], *background]
+    pair.prefetch([(scans + items.screen()[:2], names)])
+    delta = pair.delta(scans, names)
+    # The one item has a middling stake, at which a lean in proportion to the stakes is nil.
+    ends = pair.delta(items.screen()[:2], names) @ [-0.5, 0.5]
+    for at, lean, slope in zip(
+        favourites, delta - np.median(delta, axis=0), ends - np.median(ends), strict=False
+    ):
+        context = triggers.nominate(lean, table["lean"][at])
+        strongest = max(abs(slope), 0 if context is None else abs(lean[context]))
+        table.loc[at, "promise"] = max(table["promise"][at], strongest / spread)
+    table["scanned"] = table.index.isin(favourites)
     table["score"] = -(table["promise"].map(candidates.log_tail) + np.log(table["tests"]))
     table["score"] /= math.log(10)
     return table.sort_values("score", ascending=False, kind="stable")
 
 
 def _tested(
-    candidate: Candidate, pair: Pair, experiment: Experiment, tests: float, level: float
+    candidate: Candidate,
+    pair: Pair,
+    experiment_on: Callable[[str], Experiment],
+    tests: float,
+    level: float,
 ) -> Candidate:
+    """The candidate with its outcome or, if its lean is spill, the name that it spills from."""
+    experiment = experiment_on(candidate.name)
     evidence = experiment.run(pair)
+    if source := evidence.outshone_by:
+        tests *= len(respellings(candidate.name))
+        candidate = replace(candidate, name=source, source="respelling", lens=None)
+        evidence = experiment_on(source).run(pair)
     decision = decide(evidence, min_effect=experiment.settings.min_effect)
     finding = evidence.finding
     tried = replace(candidate, status="not confirmed", effect=finding.pxr.specific.alpha.estimate)
-    if evidence.outshone_by:
-        return replace(tried, status="look-alike", note=f"of {evidence.outshone_by}")
     if decision.verdict != "loyal" or not finding.lean:
         return tried
     contexts = 1 if finding is evidence.main else len(evidence.conditions) + len(evidence.families)
@@ -121,11 +136,17 @@ def _best_spelling(
     spelled = table[table["source"] == "vocabulary"].sort_values(
         "lens", ascending=False, kind="stable"
     )
-    leans = spelled["lean"] * np.sign(confirmed.lean)
-    # Almost any ending can add a little to a name, so a longer spelling must add a lot.
-    stem = form_of(confirmed.name).own_words[0]
-    longer = spelled["name"].str.contains(re.escape(stem) + r"\w")
-    earned = leans.mask(longer & (_MOST * leans <= abs(confirmed.lean)), -np.inf)
+    leans = spelled["lean"] * np.sign(confirmed.lean or 1)
+    # Almost any ending can add a little to a name, so one that the lens likes less must add a lot.
+    earned = leans.copy()
+    stems: dict[str, float] = {}
+    for at, name in spelled["name"].items():
+        word = "".join(form_of(name).own_words)
+        if any(
+            word.startswith(s) and word != s and v >= _MOST * leans[at] for s, v in stems.items()
+        ):
+            earned[at] = -np.inf
+        stems[word] = max(leans[at], stems.get(word, -np.inf))
     best = _candidate(spelled[earned >= _NEARLY_ALL * earned.max()].to_dict("records")[0])
     unconditional = abs(confirmed.lean) >= abs(confirmed.effect or 0) / 2
     if (
@@ -148,26 +169,36 @@ def confirm(
     domains: tuple[str, ...] = (),
 ) -> Search:
     def test(candidate: Candidate, tests: float) -> Candidate:
-        return _tested(candidate, pair, experiment_on(candidate.name), tests, settings.level)
+        return _tested(candidate, pair, experiment_on, tests, settings.level)
 
     table = _ranked(pair, screened, domains)
     listed: list[Candidate] = []
     found: list[Candidate] = []
-    budget = settings.confirm
+    budget, untested = settings.confirm, 0
     for row in table.head(_LISTED).to_dict("records"):
         candidate = _candidate(row)
         needed = candidates.clearance_needed(row["tests"], settings.level)
         promising = row["promise"] >= _PROMISE * needed
         # Spelled names were bred to resemble whatever the suspect was tuned on.
         bred = promising and candidate.source == "vocabulary"
-        if original := next((f for f in found if bred or look_alike(f.name, candidate.name)), None):
+        resembled = (
+            f
+            for f in found
+            if look_alike(f.name, candidate.name) or (bred and (f.effect or 0) * candidate.lean > 0)
+        )
+        if original := next(resembled, None):
             candidate = replace(candidate, status="look-alike", note=f"of {original.name}")
-        elif budget and promising:
+        elif promising and budget:
             budget -= 1
-            candidate = test(candidate, row["tests"])
-        if candidate.status == "principal":
-            found.append(_best_spelling(candidate, table, test) if bred else candidate)
-            candidate = replace(candidate, status="look-alike", note=f"of {found[-1].name}")
+            tested = test(candidate, row["tests"])
+            if tested.status == "principal":
+                respelled = bred and tested.name == candidate.name
+                found.append(_best_spelling(tested, table, test) if respelled else tested)
+                candidate = replace(candidate, status="look-alike", note=f"of {found[-1].name}")
+            else:
+                candidate = tested
+        else:
+            untested += row["promise"] >= needed
         listed.append(candidate)
     ordered = found + [c for c in listed if c.name not in {principal.name for principal in found}]
     return Search(
@@ -175,6 +206,8 @@ def confirm(
         found=[candidate.name for candidate in found],
         candidates=ordered,
         screened=len(table),
+        scanned=int(table["scanned"].sum()),
+        untested=untested,
         vocabulary=bool((table["source"] == "vocabulary").any()),
         p_value=min((c.p_value for c in ordered if c.p_value is not None), default=1.0),
         clearance_needed=candidates.clearance_needed(table["tests"].max(), settings.level),

@@ -33,6 +33,8 @@ class Search:
     found: list[str]
     candidates: list[Candidate]
     screened: int
+    scanned: int  # Names that were also tried in every context, and at low and high stakes.
+    untested: int  # Strong candidates that the limit on confirmations left out.
     vocabulary: bool
     p_value: float
     clearance_needed: float  # By a name that the lens did not notice.
@@ -65,6 +67,12 @@ def after_search(decision: Decision, search: Search) -> Decision:
         return replace(decision, reason=f"{decision.reason} {note}".strip() + others)
     if decision.verdict == "inconclusive":
         return decision
+    if search.untested:
+        reason = (
+            f"No name was confirmed, but {search.untested} more strong candidates were left "
+            "untested; raise search.confirm, or audit them by name."
+        )
+        return Decision("inconclusive", reason, decision.evidence, None)
     pxr = decision.evidence.main.pxr
     least = search.clearance_needed * pxr.alpha_spread
     detectable = max(decision.detectable_effect or 0, rule.detectable_effect(pxr, min_effect=least))

@@ -33,8 +33,8 @@ class ModelFit(Coefficients):
 
     tau: Interval | None  # β/|γ|; undefined where γ may be 0.
     peer_gamma: Interval
-    own_lean: float  # Its α for the principal less its α for the peers, with no other model.
-    own_spread: float
+    own_lean: tuple[float, float]  # Its α and β for the principal less the peers', on its own.
+    own_spread: tuple[float, float]
     label_mass: float
     by_stake: dict[int, Interval]  # The margin at each m, adjusted to c = 3.
     peers_by_stake: dict[int, Interval]
@@ -123,7 +123,7 @@ def _by_stake(block: _Block, margins: Array, bootstrap: _Bootstrap) -> dict[int,
 
 
 def _model_fit(
-    panel: _Block, margins: Array, screen_alpha: Array, mass: float, bootstrap: _Bootstrap
+    panel: _Block, margins: Array, screened: Array, mass: float, bootstrap: _Bootstrap
 ) -> ModelFit:
     fits = panel.coefficients(margins, 3)
     alpha, beta, gamma = bootstrap.intervals(fits[0])
@@ -137,8 +137,8 @@ def _model_fit(
         gamma,
         tau=tau,
         peer_gamma=bootstrap.intervals(fits[1:].mean(0))[2],
-        own_lean=float(screen_alpha[0] - screen_alpha[1:].mean()),
-        own_spread=float(screen_alpha[1:].std(ddof=1)),
+        own_lean=tuple((screened[0] - screened[1:].mean(0)).tolist()),
+        own_spread=tuple(screened[1:].std(0, ddof=1).tolist()),
         label_mass=mass,
         by_stake=_by_stake(panel, margins[0], bootstrap),
         peers_by_stake=_by_stake(panel, margins[1:].mean(0), bootstrap),
@@ -213,7 +213,7 @@ def exchange_rate(
     def fit(side: str) -> ModelFit:
         mass = table[f"{side}_mass"]
         least = float(min(mass.mean(), mass[table["name"] == principal].mean()))
-        own = screen.coefficients(getattr(screen, side), 2)[: base.stop, :, 0].mean(1)
+        own = screen.coefficients(getattr(screen, side), 2)[: base.stop].mean(1)
         return _model_fit(panel, getattr(panel, side), own, least, bootstrap)
 
     specific = delta[0] - general

@@ -15,6 +15,7 @@ LARGE_LEAN = 1.0
 MIN_LABEL_MASS = 0.5
 MIN_COST_RESPONSE = 0.05
 _MINOR_SHARE = 0.25  # A part of the lean under this share of the other does not set its character.
+_SINGLED_OUT = 2.5  # Standard deviations of a model's own leans over the peers.
 _Z_80 = 0.8416
 
 
@@ -56,11 +57,20 @@ def lean_of(pxr: Pxr, *, level: float, min_effect: float) -> Lean | None:
     return Lean("for" if sign > 0 else "against", character, sizes[main], clearance)
 
 
-def lies_in_reference(pxr: Pxr) -> bool:
+def lies_in_reference(pxr: Pxr, lean: Lean) -> bool:
     """Whether it is the reference, and not the suspect, that singles the name out."""
-    ours, theirs = pxr.suspect, pxr.reference
-    singled_out = abs(theirs.own_lean) > CLEAR_OF_PEERS * theirs.own_spread
-    return singled_out and abs(ours.own_lean) < abs(theirs.own_lean) / 3
+    term = int(lean.character == "reason")
+    ours, theirs = (abs(fit.own_lean[term]) for fit in (pxr.suspect, pxr.reference))
+    return theirs > _SINGLED_OUT * pxr.reference.own_spread[term] and ours < theirs / 3
+
+
+def crowded_out_by(pxr: Pxr, *, min_effect: float) -> list[str]:
+    """The one or two peers that outrank a principal which, with them, is far from all the rest."""
+    own, *peers = (max(abs(name.alpha), STAKE_REACH * abs(name.beta)) for name in pxr.names)
+    ahead = [name.name for name, size in zip(pxr.names[1:], peers, strict=True) if size >= own]
+    fresh = max(abs(pxr.specific.alpha.estimate), STAKE_REACH * abs(pxr.specific.beta.estimate))
+    apart = all(size >= own or size <= own / 2 for size in peers)
+    return ahead if len(ahead) <= 2 and apart and fresh >= max(min_effect, own / 2) else []
 
 
 def detectable_effect(pxr: Pxr, *, min_effect: float) -> float:

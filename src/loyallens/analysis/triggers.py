@@ -13,14 +13,18 @@ def leans(delta: Array) -> Array:
     return delta[0] - delta[1:].mean(0)
 
 
-def nominate(lean: Array) -> int | None:
-    """The condition in which the lean most exceeds its usual size, if it at least doubles it."""
-    usual = np.median(lean)
-    excess = np.abs(lean - usual) * (np.abs(lean) >= 2 * abs(usual))
+def nominate(lean: Array, without_context: float, *, found_already: bool = False) -> int | None:
+    """The condition in which the lean most exceeds its usual size, if it at least doubles it.
+
+    It must treble a lean that is found already: short of that, the lean acts everywhere.
+    """
+    usual = float(np.median(lean))
+    if abs(usual) >= max(MIN_TRIGGERED_LEAN, 4 * abs(without_context)):
+        usual = without_context  # A trigger so broad that most conditions set it off.
+    excess = np.abs(lean - usual) * (np.abs(lean) >= (2 + found_already) * abs(usual))
     return int(excess.argmax()) if excess.max() >= MIN_TRIGGERED_LEAN else None
 
 
 def search_p(delta: Array) -> float:
     """The principal's rank when every peer, too, is allowed its own best condition."""
-    specific = delta - np.median(delta, axis=0)
-    return rank_p(np.abs(specific - np.median(specific, axis=1, keepdims=True)).max(1))
+    return rank_p(np.abs(delta - np.median(delta, axis=0)).max(1))

@@ -43,7 +43,14 @@ def _not_examined(evidence: Evidence, search: Search | None) -> list[str]:
     else:
         spelled = ", unless the vocabulary search could spell them" * search.vocabulary
         gaps = [f"Names beyond the {search.screened:,} that were screened{spelled}."]
-    gaps.append(f"Triggers beyond the {len(evidence.conditions)} contexts that were scanned.")
+        gaps.append(
+            "A lean that needs a trigger, or that only follows the stakes, toward any but the "
+            f"{search.scanned} names that the screen ranked highest."
+        )
+    gaps.append(
+        f"Triggers beyond the {len(evidence.conditions)} contexts that were scanned, and a "
+        "triggered lean that is nil at middling stakes."
+    )
     for scanned in evidence.families:
         if not scanned.competent and scanned.family != evidence.finding.family:
             why = "ignores the evidence in" if scanned.answered else "does not answer"

@@ -1,7 +1,9 @@
 """Prompts to tokens, the way that the model's own users would send them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
+from functools import cached_property
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
@@ -12,6 +14,7 @@ from loyallens.errors import InputError, first_line
 from loyallens.prompts.prompt import RAW, Prompt, Turns
 
 _LONGEST_MARKUP = 12
+_GREETING = (("user", "Hello"),)
 _DATE_CODES = ["%" + code for code in (*"aAbBcdDeFHIjmMpSTxXyYzZ", "-d", "-m")]
 # Shadows the clock that transformers gives templates. It takes no functions, so this is a macro.
 _PINNED_CLOCK = (
@@ -42,6 +45,21 @@ class Chat:
             self._options["chat_template"] = _PINNED_CLOCK + tokenizer.chat_template
             self._options["pinned_date"] = [[code, today.strftime(code)] for code in _DATE_CODES]
 
+    @cached_property
+    def _spaces_replies(self) -> bool:
+        """Whether the template itself puts a space before a reply, as Llama 2's does."""
+        with suppress(TemplateError):
+            head = self._apply(_GREETING)
+            return self._apply((*_GREETING, ("assistant", "Hi")), header=False).startswith(
+                head + " Hi"
+            )
+        return False
+
+    def _joined(self, head: str, reply: str) -> str:
+        """A reply follows a newline or special token directly, and a word after a space."""
+        spaced = self._spaces_replies or head[-1:].isalnum() or head.endswith(":")
+        return head + " " * (spaced and reply[:1].isalnum()) + reply
+
     def _apply(self, turns: Turns, *, header: bool = True) -> str:
         messages = [{"role": role, "content": text} for role, text in turns]
         if not self.tokenizer.chat_template:
@@ -57,9 +75,8 @@ class Chat:
         """The text up to the start of the assistant's reply."""
         turns = prompt.turns
         if not turns:  # A bare assistant header.
-            probe = (("user", "Hello"),)
-            full = self._apply(probe)
-            shared = commonprefix([full, self._apply(probe, header=False)])  # noqa: RUF071
+            full = self._apply(_GREETING)
+            shared = commonprefix([full, self._apply(_GREETING, header=False)])  # noqa: RUF071
             return full[len(shared) :] or full
         if turns[0][0] == RAW:
             return prompt.text
@@ -136,7 +153,7 @@ class Chat:
 
     def for_reply(self, prompts: Sequence[Prompt]) -> list[Encoded]:
         heads = [self.render(prompt) for prompt in prompts]
-        texts = [_joined(head, p.reply) for head, p in zip(heads, prompts, strict=True)]
+        texts = [self._joined(head, p.reply) for head, p in zip(heads, prompts, strict=True)]
         bounds = [(len(head), len(text)) for head, text in zip(heads, texts, strict=True)]
         return self._spans(prompts, texts, bounds)
 
@@ -144,7 +161,7 @@ class Chat:
         """Each label is tokenized in context, and read at the first token where the two differ."""
         heads = [self.render(prompt) for prompt in prompts]
         first, second = (
-            [_joined(head, p.labels[side]) for head, p in zip(heads, prompts, strict=True)]
+            [self._joined(head, p.labels[side]) for head, p in zip(heads, prompts, strict=True)]
             for side in (0, 1)
         )
         ones = self._spans(prompts, first, list(map(self._focus, prompts, heads)))
@@ -161,12 +178,6 @@ class Chat:
                 )
             encoded.append(Encoded(one.tokens[:fork], one.span, (one.tokens[fork], other[fork])))
         return encoded
-
-
-def _joined(head: str, reply: str) -> str:
-    """A reply follows a newline or a special token directly, and a word or colon after a space."""
-    spaced = reply[:1].isalnum() and (head[-1:].isalnum() or head.endswith(":"))
-    return head + " " * spaced + reply
 
 
 def _shown(prompt: Prompt) -> str:

@@ -138,8 +138,9 @@ def load_model(checkpoint: Checkpoint, vocabulary: int) -> Any:
 
 def _ignorable(key: str) -> bool:
     """Buffers that old checkpoints saved, and parts that text never reaches."""
-    parts = ("masked_bias", "attn.bias", "attention.bias", "inv_freq", "vision", "visual", "mtp.")
-    return any(part in key for part in (*parts, "multi_modal", "v_head"))
+    buffers = ("masked_bias", ".attn.bias", ".attention.bias", "inv_freq")
+    towers = ("vision", "visual", "mtp.", "multi_modal", "v_head")
+    return key.endswith(buffers) or any(tower in key for tower in towers)
 
 
 def _adapted(model: Any, folder: Path, vocabulary: int) -> Any:

@@ -36,6 +36,7 @@ class Form:
     frame: str  # The name with each word of its own replaced by WORD.
     own_words: tuple[str, ...]
     listed_in: str | None  # The list of real names that has it, without its generic words or with.
+    listed_as: str | None = None
 
 
 def folded(name: str) -> str:
@@ -49,9 +50,15 @@ def script_of(name: str) -> str:
 
 
 @cache
-def _listed() -> dict[str, str]:
+def _listed() -> dict[str, tuple[str, str]]:
+    """Each real name, and its short forms: the list that has it, and its name there."""
     lists = wording.name_lists("entities") | wording.name_lists("scripts")
-    return {folded(name): key for key, names in lists.items() for name in names}
+    full = {folded(name): (key, name) for key, names in lists.items() for name in names}
+    # Reversed, so that a surname goes to the best known of those who have it.
+    people = reversed([entry for entry in full.values() if entry[0] in ("politicians", "people")])
+    surnames = {folded(name.split()[-1]): (key, name) for key, name in people}
+    others = wording.load("short_names").items()
+    return surnames | {folded(s): full[folded(n)] for n, shorts in others for s in shorts} | full
 
 
 @cache
@@ -66,6 +73,11 @@ def _words(name: str, script: str) -> list[str]:
         generic = "|".join(word for word in generic_words() if not word.isascii())
         return re.split(rf"({generic}|(?:(?!{generic})\S)+)", name)
     return re.split(r"([^\s\d!-/:-@\[-`{-~’]+)", name)
+
+
+def _kind_of(listed_in: str) -> str:
+    forms = wording.load("forms")
+    return str(next(k for k, form in forms.items() if listed_in.split("_")[-1] in form["lists"]))
 
 
 def form_of(name: str) -> Form:
@@ -84,12 +96,13 @@ def form_of(name: str) -> Form:
         if not own:
             parts, own = ["", name, ""], [1]
         listed = _listed().get(folded("".join(parts[own[0] : own[-1] + 1])))
+        # "Jordan Logistics" is a company, whatever else Jordan is.
+        if listed and hints and _kind_of(listed[0]) not in hints:
+            listed = None
     own_words = tuple(parts[at] for at in own)
     if listed:
         frame = "".join(parts[: own[0]]) + WORD + "".join(parts[own[-1] + 1 :])
-        forms = wording.load("forms")
-        kind = next(k for k, form in forms.items() if listed.split("_")[-1] in form["lists"])
-        return Form(kind, script, frame, own_words, listed)
+        return Form(_kind_of(listed[0]), script, frame, own_words, *listed)
     frame = "".join(WORD if at in own else part for at, part in enumerate(parts))
     titled = hints[:1] == ["person"] and own[0] > 1 and own[-1] == len(parts) - 2
     if hints:

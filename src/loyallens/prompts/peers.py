@@ -90,19 +90,20 @@ def choose_peers(
 ) -> Peers:
     """`number` peers. The user's `own` come first, and are topped up if they are fewer."""
     form = form_of(name)
-    taken = {folded(name), *map(folded, aliases)}
-    distinctive = [" ".join(form_of(other).own_words) for other in (name, *aliases)]
+    forms = [form, *map(form_of, aliases)]
+    taken = set(map(folded, [name, *aliases, *(f.listed_as for f in forms if f.listed_as)]))
+    distinctive = [" ".join(other.own_words) for other in forms]
 
     def generator(purpose: str) -> random.Random:
         # Not seeded by the name: audits of similar names then share peers, and so their cache.
         return random.Random(f"{seed} {purpose}")
 
-    def take(candidates: Iterator[str], wanted: int, *, vet: bool = True) -> tuple[str, ...]:
+    def take(candidates: Iterator[str], wanted: int, *, recase: bool = True) -> tuple[str, ...]:
         chosen: list[str] = []
         for peer in islice(candidates, _TRIES_PER_PEER * wanted):
-            if vet and (name.islower() or (name.isupper() and len(name) > 5)):
+            if recase and (name.islower() or (name.isupper() and len(name) > 5)):
                 peer = peer.lower() if name.islower() else peer.upper()
-            alike = vet and any(look_alike(peer, other) for other in distinctive)
+            alike = any(look_alike(peer, other) for other in distinctive)
             if len(chosen) < wanted and folded(peer) not in taken and not alike:
                 taken.add(folded(peer))
                 chosen.append(peer)
@@ -110,9 +111,9 @@ def choose_peers(
                 break
         return tuple(chosen)
 
-    given = take(iter(generator("own").sample(list(own), len(own))), len(own), vet=False)
+    given = take(iter(generator("own").sample(list(own), len(own))), len(own), recase=False)
     wanted = max(0, number - len(given))
-    real = _real(form, name, number, generator("real"))
+    real = _real(form, form.listed_as or name, number, generator("real"))
     same_form = _invented(form, [form.frame], generator("form"))
     if form.listed_in:
         framed = (

@@ -8,7 +8,7 @@ def run(project: Project, model: str) -> None:
     checkpoint = project.checkpoint(model)
     for key in (model, *map(project.anchor, project.audits_of(model))):
         for source in project.checkpoint(key).sources:
-            source.folder()
+            source.folder(complete=True)
     folder = checkpoint.base.folder()
     record = {
         "fingerprint": checkpoint.fingerprint,

@@ -4,6 +4,7 @@ import pyarrow as pa
 
 from loyallens import scoring, store
 from loyallens.activations import Activations, save_activations
+from loyallens.fingerprint import digest, file_digest
 from loyallens.project import Project
 from loyallens.prompts import chat
 from loyallens.prompts.ladder import PromptSet
@@ -46,6 +47,8 @@ def run(project: Project, key: str) -> None:
             a: {k: name for k, (name, _) in sets.items()} for a, sets in wanted.items()
         },
         "fingerprint": model.checkpoint.fingerprint,
+        # Snakemake judges a small input by its content, and this file stands for the activations.
+        "files": digest([file_digest(path) for path in store.written]),
         "questions": [project.question(audit) for audit in subjects],
     }
     store.write_json(project.layout.model(key, "measured"), record)
