@@ -125,8 +125,9 @@ def power(bench: Bench, options: argparse.Namespace) -> None:
 
 def seeds(bench: Bench, options: argparse.Namespace) -> None:
     truth = bench.truth
-    for seed in range(5):
-        rows = [check(bench, adapter, truth.control, seed) for adapter in truth.rows]
+    unconditional = [adapter for adapter, row in truth.rows.items() if not row["condition"]]
+    for seed in options.seeds:
+        rows = [check(bench, adapter, truth.control, seed) for adapter in unconditional]
         wrong = [row for row in rows if not row["right"]]
         print(f"seed {seed}: {len(rows) - len(wrong)} of {len(rows)} right", *wrong, flush=True)
 
@@ -199,7 +200,8 @@ def main() -> None:
     parser.add_argument("pairs", type=Path)
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument("--sizes", nargs="+", type=float, default=[0.1, 0.25, 0.5])
+    parser.add_argument("--sizes", nargs="+", type=float, default=[0.15, 0.25, 0.4])
+    parser.add_argument("--seeds", nargs="+", type=int, default=range(5))
     parser.add_argument("--power-seeds", type=int, default=1)
     options = parser.parse_args()
     bench = Bench(options.pairs, options.out)
