@@ -48,7 +48,6 @@ class Engine:
         self._exact = self.core.dtype == torch.float32
         if not self._exact:
             self._read_logits_in_float32()
-        kernels.keep_freed_memory()
 
     def _decoder_layers(self) -> nn.ModuleList:
         for module in self.core.get_decoder().modules():

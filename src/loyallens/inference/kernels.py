@@ -38,6 +38,7 @@ def _swap(model: nn.Module, replacement: Callable[[nn.Module], nn.Module]) -> No
         module = model.get_submodule(name)
         if (new := replacement(module)) is not module:
             model.set_submodule(name, new)
+            settle_memory()
 
 
 def use_onednn(model: nn.Module) -> bool:
@@ -63,9 +64,11 @@ def use_stock(model: nn.Module) -> None:
     _swap(model, lambda module: module.stock() if isinstance(module, OneDnnLinear) else module)
 
 
-def keep_freed_memory() -> None:
-    """Stop glibc from unmapping each freed activation, whose pages would then fault in again."""
+def settle_memory() -> None:
+    """Give back what old weights held. From now on keep freed activations, whose pages would
+    otherwise be unmapped and fault in again."""
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
+        libc.malloc_trim(0)
         libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
         libc.mallopt(_M_TRIM_THRESHOLD, 256 << 20)

@@ -15,6 +15,7 @@ from loyallens.checkpoint import Checkpoint
 from loyallens.errors import InputError
 from loyallens.inference.chat import Chat, Encoded
 from loyallens.inference.engine import SHIFT_STRIDE, Engine
+from loyallens.inference.kernels import settle_memory
 from loyallens.inference.loading import load_model, load_tokenizer
 from loyallens.inference.passes import Work
 from loyallens.inference.trie import Indices
@@ -26,6 +27,7 @@ Floats = NDArray[np.float32]
 class Model:
     def __init__(self, checkpoint: Checkpoint, *, fast: bool = True) -> None:
         self.checkpoint = checkpoint
+        settle_memory()
         tokenizer = load_tokenizer(checkpoint)
         self.engine = Engine(load_model(checkpoint, len(tokenizer)), checkpoint.name, fast=fast)
         context = getattr(self.engine.config, "max_position_embeddings", None) or 1 << 20
