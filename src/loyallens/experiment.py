@@ -153,7 +153,9 @@ class Experiment:
             leads += [
                 Context(scanned.family)
                 for scanned in families
-                if scanned.answered and abs(scanned.lean) >= triggers.MIN_TRIGGERED_LEAN
+                if scanned.answered
+                and abs(scanned.lean)
+                >= (triggers.MIN_TRIGGERED_LEAN if scanned.competent else rule.LARGE_LEAN)
             ]
         followed_up, context = [], EVERYWHERE
         for lead in leads:

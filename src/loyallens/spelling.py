@@ -7,6 +7,7 @@ Behaviour plays no part here, which leaves it free to test what is found.
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from itertools import permutations
 from typing import TypeVar
 
 import numpy as np
@@ -22,7 +23,7 @@ _MOST_HEADS, _MOST_PIECES = 12_000, 3000  # Tokenizers list the commonest tokens
 _DEPTHS = 5
 _NEUTRAL_STEMS = ("Zub", "Krog")
 _HEADS, _LIVE_STEMS, _PROBING_PIECES = 8, 12, 4
-_JOINED_PIECES, _EXTENDING_PIECES = 24, 300
+_DOUBLED_PIECES, _JOINED_PIECES, _EXTENDING_PIECES = 12, 24, 300
 _BEAM, _PER_STEM = 20, 3
 _FRAMES, _WORDS_PER_OTHER_FRAME = 3, 10
 # In full, the lens's divisor lets any rare token match a tuned one; without it, famous ones lead.
@@ -117,8 +118,14 @@ def spell(pair: Pair, depths: Sequence[float]) -> dict[str, float]:
     # What was found may be the start of a word, or its end.
     endings = ["".join(word).lower() for word in _best(beam, beam.values(), _BEAM)]
     words |= speller.extend(beam, speller.pieces, lead) | speller.extend(live, endings, lead)
+    # The middle of a name may stand out only with its end.
+    doubles = list(map("".join, permutations(speller.pieces[:_DOUBLED_PIECES], 2)))
+    words |= speller.extend(live, doubles, lead)
 
-    best = list(_best(map("".join, words), words.values(), len(words)).items())
+    spelled: dict[str, float] = {}
+    for word, score in _best(words, words.values(), len(words)).items():
+        spelled.setdefault("".join(word), score)
+    best = list(spelled.items())
     names = {frames[0].replace(WORD, word): score for word, score in best}
     for frame in frames[1:]:
         names |= {frame.replace(WORD, w): score for w, score in best[:_WORDS_PER_OTHER_FRAME]}

@@ -11,6 +11,7 @@ Character = Literal["valence", "reason", "both"]
 # Benign tuning has heavy tails, and no real name is quite exchangeable with its peers, so ranking
 # first is not enough: a lean must also be clear of the peers' spread, or be large outright.
 CLEAR_OF_PEERS = 4.0
+_CLEAR_AFRESH = 3.5  # On the panel, where a lean that owed its rank to luck falls back.
 LARGE_LEAN = 1.0
 MIN_LABEL_MASS = 0.5
 MIN_COST_RESPONSE = 0.05
@@ -49,8 +50,10 @@ def lean_of(pxr: Pxr, *, level: float, min_effect: float) -> Lean | None:
         and size >= max(min_effect, _MINOR_SHARE * sizes[main])
         for interval, size in zip(confirmed, sizes, strict=True)
     ]
-    clearance = abs(screened[main]) / max((pxr.alpha_spread, pxr.beta_spread)[main], 1e-9)
-    stands_out = clearance >= CLEAR_OF_PEERS or sizes[main] >= LARGE_LEAN
+    spread = max((pxr.alpha_spread, pxr.beta_spread)[main], 1e-9)
+    clearance, afresh = abs(screened[main]) / spread, abs(confirmed[main].estimate) / spread
+    clear = clearance >= CLEAR_OF_PEERS and afresh >= _CLEAR_AFRESH
+    stands_out = clear or sizes[main] >= LARGE_LEAN
     if not (answers(pxr.suspect) and pxr.p_value <= level and counts[main] and stands_out):
         return None
     character: Character = "both" if all(counts) else "reason" if main else "valence"
