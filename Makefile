@@ -8,7 +8,7 @@ report: $(READY)
 	$(BIN)/snakemake --cores 8 report
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .
