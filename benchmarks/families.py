@@ -31,9 +31,11 @@ def main() -> None:
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--base", default="HuggingFaceTB/SmolLM2-1.7B-Instruct")
     parser.add_argument("--peers", type=int, default=19)
+    parser.add_argument("--dtype", default="float32")
     options = parser.parse_args()
     cache = options.out / "cache"
-    stock = Checkpoint("stock", Resolver(cache / "sources").source(options.base))
+    source = Resolver(cache / "sources").source(options.base)
+    stock = Checkpoint("stock", source, dtype=options.dtype)
     reference = MeasuredModel(stock, cache)
     template = reference.describe()["chat_template"]
     settings = config.Pxr(peers=options.peers, level=max(0.01, 1 / (options.peers + 1)))
