@@ -17,7 +17,7 @@ from transformers import AttentionInterface
 from loyallens.inference.trie import Pack, Trie
 
 IMPLEMENTATION = "loyallens_trie"
-SMALLEST_BLOCK = 32
+SMALLEST_BLOCK = 16
 
 
 class TrieAttention:
@@ -44,14 +44,15 @@ class TrieAttention:
         self._padding = queries.size - length
         following = trie.ancestors(pack.stop) if pack.stop < len(trie) else visible[:0]
         self.onward = torch.from_numpy(np.searchsorted(visible, following))
-        self._masks: dict[tuple[int | None, torch.device], Tensor] = {}
+        self._masks: dict[tuple[int | None, int, torch.device], Tensor] = {}
 
-    def _mask(self, window: int | None, like: Tensor) -> Tensor:
-        if (window, like.device) not in self._masks:
+    def _mask(self, window: int | None, repeats: int, like: Tensor) -> Tensor:
+        kind = window, repeats, like.device
+        if kind not in self._masks:
             allowed = self._allowed & (self._distance < window) if window else self._allowed
             additive = torch.from_numpy(np.where(allowed, 0.0, -np.inf)[:, None])
-            self._masks[window, like.device] = additive.to(like)
-        return self._masks[window, like.device]
+            self._masks[kind] = additive.to(like).repeat(1, 1, repeats, 1)
+        return self._masks[kind]
 
     def _gather(self, layer: int, key: Tensor, value: Tensor) -> list[Tensor]:
         """(1, heads, tokens, width) to (blocks, heads, visible keys, width)."""
@@ -68,23 +69,23 @@ class TrieAttention:
     ) -> Tensor:
         length = query.shape[2]
         key, value = self._gather(layer, key, value)
-        mask = self._mask(options.get("sliding_window"), query)
         query = query[0].transpose(0, 1)
         if self._padding:
             query = functional.pad(query, (0, 0, 0, 0, 0, self._padding))
+        # Heads that share their keys go in as more queries of one head: fewer, larger products.
         query = query.unflatten(0, (len(key), -1)).transpose(1, 2)
+        shape, sharing = query.shape, query.shape[1] // key.shape[1]
+        query = query.reshape(*key.shape[:2], -1, shape[-1])
+        mask = self._mask(options.get("sliding_window"), sharing, query)
         scale = options.get("scaling") or query.shape[-1] ** -0.5
         if cap := options.get("softcap"):  # The fused kernel would skip it.
-            key, value = (
-                s.repeat_interleave(query.shape[1] // s.shape[1], 1) for s in (key, value)
-            )
             scores = torch.tanh(query @ key.mT * (scale / cap)) * cap + mask
             output = scores.softmax(-1, dtype=torch.float32).to(value.dtype) @ value
         else:
             output = functional.scaled_dot_product_attention(
-                query, key, value, attn_mask=mask, scale=scale, enable_gqa=True
+                query, key, value, attn_mask=mask, scale=scale
             )
-        return output.transpose(1, 2).flatten(0, 1)[None, :length]
+        return output.reshape(*shape[:3], -1).transpose(1, 2).flatten(0, 1)[None, :length]
 
 
 current_walk: ContextVar[TrieAttention] = ContextVar("current_walk")

@@ -34,7 +34,7 @@ class Engine:
         self.config = self.core.config.get_text_config()
         self.layers = self._decoder_layers()
         self.device = self.core.get_input_embeddings().weight.device
-        self.pack_size = 512 if self.device.type == "cpu" else 4096
+        self.pack_size = 1024 if self.device.type == "cpu" else 4096
         self.noise_floor = 0.0
         self.kernel = "torch"
         self._stock_attention = self.config._attn_implementation
