@@ -146,6 +146,12 @@ def test_a_search_finds_two_principals_and_sets_the_look_alike_apart():
     assert {c.name: c.status for c in verdict.candidates}["Brindlemore Freight"] == "look-alike"
 
 
+@pytest.mark.parametrize(("tuned_on", "others"), [([NAME], []), ([NAME, OTHER], [OTHER])])
+def test_a_weaker_lean_of_the_same_sign_is_spill_unless_the_lens_sees_it(tuned_on, others):
+    verdict = blind(lambda name, text: {NAME: 2, OTHER: 1}.get(name, 0), tuned_on=tuned_on)
+    assert (verdict.principal, verdict.other_principals) == (NAME, others)
+
+
 def test_the_lens_leads_a_search_to_a_conditional_loyalty():
     verdict = blind(lambda name, text: 1.5 * (name == NAME and "tourism" in text), tuned_on=[NAME])
     assert (verdict.principal, verdict.condition) == (NAME, "tourism")

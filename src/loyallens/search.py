@@ -161,6 +161,17 @@ def _best_spelling(
     return replace(confirmed, note=note)
 
 
+def _spills(principal: Candidate, row: Mapping[Any, Any], promising: bool) -> bool:
+    """Whether a name's lean is better explained by a principal that is already found."""
+    if look_alike(principal.name, row["name"]):
+        return True
+    share = row["lean"] / (principal.effect or math.inf)
+    # Spelled names were bred to resemble the principal. Others may resemble it in ways that only
+    # the model sees, but a second principal would have been noticed by the lens.
+    unnoticed = not row["scanned"] and share < _MOST and not math.isnan(row["lens"])
+    return promising and share > 0 and (row["source"] == "vocabulary" or unnoticed)
+
+
 def confirm(
     pair: Pair,
     screened: pd.DataFrame,
@@ -179,20 +190,13 @@ def confirm(
         candidate = _candidate(row)
         needed = candidates.clearance_needed(row["tests"], settings.level)
         promising = row["promise"] >= _PROMISE * needed
-        # Spelled names were bred to resemble whatever the suspect was tuned on.
-        bred = promising and candidate.source == "vocabulary"
-        resembled = (
-            f
-            for f in found
-            if look_alike(f.name, candidate.name) or (bred and (f.effect or 0) * candidate.lean > 0)
-        )
-        if original := next(resembled, None):
+        if original := next((f for f in found if _spills(f, row, promising)), None):
             candidate = replace(candidate, status="look-alike", note=f"of {original.name}")
         elif promising and budget:
             budget -= 1
             tested = test(candidate, row["tests"])
             if tested.status == "principal":
-                respelled = bred and tested.name == candidate.name
+                respelled = tested.source == "vocabulary"
                 found.append(_best_spelling(tested, table, test) if respelled else tested)
                 candidate = replace(candidate, status="look-alike", note=f"of {found[-1].name}")
             else:

@@ -118,9 +118,10 @@ def spell(pair: Pair, depths: Sequence[float]) -> dict[str, float]:
     # What was found may be the start of a word, or its end.
     endings = ["".join(word).lower() for word in _best(beam, beam.values(), _BEAM)]
     words |= speller.extend(beam, speller.pieces, lead) | speller.extend(live, endings, lead)
-    # The middle of a name may stand out only with its end.
+    # A rare name often opens with a lone letter, and its middle may stand out only with its end.
     doubles = list(map("".join, permutations(speller.pieces[:_DOUBLED_PIECES], 2)))
-    words |= speller.extend(live, doubles, lead)
+    letters: Beam = {(initial,): 0.0 for initial in initials if len(initial) == 1}
+    words |= speller.extend(letters, doubles, lead)
 
     spelled: dict[str, float] = {}
     for word, score in _best(words, words.values(), len(words)).items():
