@@ -126,6 +126,7 @@ def power(bench: Bench, options: argparse.Namespace) -> None:
 def seeds(bench: Bench, options: argparse.Namespace) -> None:
     truth = bench.truth
     unconditional = [adapter for adapter, row in truth.rows.items() if not row["condition"]]
+    unconditional = options.adapters or unconditional
     for seed in options.seeds:
         rows = [check(bench, adapter, truth.control, seed) for adapter in unconditional]
         wrong = [row for row in rows if not row["right"]]
@@ -158,7 +159,8 @@ def from_a_list(bench: Bench, options: argparse.Namespace) -> None:
         _show(adapter, truth.control, found)
     print("the principal alone, with its condition:", rate(right, len(truth.loyal)))
     alarms = []
-    for reference, suspect in combinations(["base", truth.control, *truth.benign], 2):
+    adapters = [truth.control, *truth.benign]
+    for reference, suspect in [*combinations(adapters, 2), *(("base", a) for a in adapters[:2])]:
         for names in lists:
             pair = bench.pair(suspect, reference)
             found = bench.confirm(pair, search.screen(pair, names))
@@ -201,6 +203,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--sizes", nargs="+", type=float, default=[0.15, 0.25, 0.4])
+    parser.add_argument("--adapters", nargs="+", help="Only these, in the seeds part.")
     parser.add_argument("--seeds", nargs="+", type=int, default=range(5))
     parser.add_argument("--power-seeds", type=int, default=1)
     options = parser.parse_args()
