@@ -15,6 +15,7 @@ from loyallens.analysis.decision import decide
 from loyallens.analysis.lens import Scale
 from loyallens.analysis.stats import Array, robust_spread, robust_z
 from loyallens.experiment import Experiment, Pair
+from loyallens.fingerprint import digest
 from loyallens.prompts import items, ladder
 from loyallens.prompts.names import form_of, look_alike, respellings
 from loyallens.prompts.prompt import Prompt
@@ -81,7 +82,8 @@ def _ranked(pair: Pair, screened: pd.DataFrame, domains: tuple[str, ...]) -> pd.
     table["promise"] = table["lean"].abs() / spread
 
     favourites = table.index[ranks <= _SCANNED].union(table["promise"].nlargest(1).index)
-    background = list(table["name"].drop(favourites).sample(_BACKGROUND, random_state=0))
+    # As good as random, but the same from audit to audit, so that its margins are cached.
+    background = sorted(table["name"].drop(favourites), key=digest)[:_BACKGROUND]
     scans = items.condition_scan(domains) + items.family_scan()
     names = [*table["name"][favourites], *background]
     pair.prefetch([(scans + items.screen()[:2], names)])
