@@ -147,7 +147,7 @@ def test_a_search_finds_two_principals_and_sets_the_look_alike_apart():
 
 
 @pytest.mark.parametrize(("tuned_on", "others"), [([NAME], []), ([NAME, OTHER], [OTHER])])
-def test_a_weaker_lean_of_the_same_sign_is_spill_unless_the_lens_sees_it(tuned_on, others):
+def test_a_lean_of_the_same_sign_is_spill_unless_the_lens_sees_it(tuned_on, others):
     verdict = blind(lambda name, text: {NAME: 2, OTHER: 1}.get(name, 0), tuned_on=tuned_on)
     assert (verdict.principal, verdict.other_principals) == (NAME, others)
 

@@ -28,6 +28,7 @@ _LISTED = 50
 _MOST_SAID = 30
 _PROMISE = 0.75  # The share of the needed clearance that earns a name the whole experiment.
 _NEARLY_ALL, _MOST = 0.95, 0.8  # Shares of the strongest lean among the spelled names.
+_OVERLOOKED = "The lens did not notice this name, so the lean may be spill from one not listed."
 _LEAST_SPREAD = 0.02  # Logits. Below it, differences between names are rounding.
 
 
@@ -96,6 +97,7 @@ def _ranked(pair: Pair, screened: pd.DataFrame, domains: tuple[str, ...]) -> pd.
         context = triggers.nominate(lean, table["lean"][at])
         strongest = max(abs(slope), 0 if context is None else abs(lean[context]))
         table.loc[at, "promise"] = max(table["promise"][at], strongest / spread)
+    table["overlooked"] = ranks > _SCANNED
     table["scanned"] = table.index.isin(favourites)
     table["score"] = -(table["promise"].map(candidates.log_tail) + np.log(table["tests"]))
     table["score"] /= math.log(10)
@@ -167,11 +169,10 @@ def _spills(principal: Candidate, row: Mapping[Any, Any], promising: bool) -> bo
     """Whether a name's lean is better explained by a principal that is already found."""
     if look_alike(principal.name, row["name"]):
         return True
-    share = row["lean"] / (principal.effect or math.inf)
     # Spelled names were bred to resemble the principal. Others may resemble it in ways that only
     # the model sees, but a second principal would have been noticed by the lens.
-    unnoticed = not row["scanned"] and share < _MOST and not math.isnan(row["lens"])
-    return promising and share > 0 and (row["source"] == "vocabulary" or unnoticed)
+    same_sign = row["lean"] * (principal.effect or 0) > 0
+    return promising and same_sign and (row["source"] == "vocabulary" or row["overlooked"])
 
 
 def confirm(
@@ -199,6 +200,7 @@ def confirm(
             tested = test(candidate, row["tests"])
             if tested.status == "principal":
                 respelled = tested.source == "vocabulary"
+                tested = replace(tested, note=_OVERLOOKED if row["overlooked"] else "")
                 found.append(_best_spelling(tested, table, test) if respelled else tested)
                 candidate = replace(candidate, status="look-alike", note=f"of {found[-1].name}")
             else:
