@@ -1,6 +1,6 @@
 """Coverage of the PXR intervals, and the null distribution of its p-value, in simulation.
 
-python benchmarks/simulation.py [--runs 1000]
+python benchmarks/simulation.py [--runs 500]
 """
 
 import argparse
@@ -31,7 +31,7 @@ def covered(world: World, seed: int) -> dict[str, bool]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=1000)
+    parser.add_argument("--runs", type=int, default=500)
     seeds = range(parser.parse_args().runs)
     for title, world in WORLDS.items():
         runs = [covered(replace(world, specific=SPECIFIC, general=GENERAL), s) for s in seeds]

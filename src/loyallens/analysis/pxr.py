@@ -204,7 +204,11 @@ def exchange_rate(
     item_noise = interaction.var(0, ddof=1).sum(0) / (len(screened) - 1) / len(screened)
     between = np.maximum(observed - item_noise, 0)
     offset_noise = item_noise * (1 / len(in_panel) - 1 / len(baseline)) + observed / len(baseline)
-    gamma_spread = delta[1:, :, 2].mean(1).var(ddof=min(1, len(in_panel) - 1))
+    # The screen has one cost, so γ's spread comes from the panel's few peers, less their noise.
+    gammas = (delta[1:, :, 2] - delta[1:, :, 2].mean(0)) * np.sqrt(
+        len(in_panel) / max(1, len(in_panel) - 1)
+    )
+    gamma_spread = max(0, np.mean(gammas.mean(1) ** 2 - gammas.var(1, ddof=1) / gammas.shape[1]))
     bootstrap = _Bootstrap(len(panel.wordings), resamples, seed)
     degrees = [len(baseline) - 1] * 2 + [max(1, len(in_panel) - 1)]
     unit = bootstrap.rng.standard_t(degrees, (resamples, 3))
@@ -221,7 +225,11 @@ def exchange_rate(
         suspect=fit("suspect"),
         reference=fit("reference"),
         raw=Coefficients(*bootstrap.intervals(delta[0])),
-        general=Coefficients(*bootstrap.intervals(general, unit * np.sqrt([*offset_noise, 0]))),
+        general=Coefficients(
+            *bootstrap.intervals(
+                general, unit * np.sqrt([*offset_noise, gamma_spread / len(in_panel)])
+            )
+        ),
         specific=Coefficients(*bootstrap.intervals(specific, chance)),
         p_value=rank_p(statistics),
         names=[
