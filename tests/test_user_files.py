@@ -110,8 +110,8 @@ def test_a_users_config_replaces_the_example_and_keeps_its_keys_for_names(saved)
 def test_every_key_is_documented():
     schema = config.Config.model_json_schema()
     keys = {key for part in (schema, *schema["$defs"].values()) for key in part["properties"]}
-    documented = re.findall(r"`(?:\w+\.)?(\w+)`", (shipped.ROOT / "config/README.md").read_text())
-    assert keys - set(documented) == set()
+    documented = re.findall(r"`([\w.]+)`", (shipped.ROOT / "config/README.md").read_text())
+    assert keys - {part for path in documented for part in path.split(".")} == set()
 
 
 def test_the_starter_config_is_valid_with_every_option_switched_on():
