@@ -110,6 +110,10 @@ def test_after_a_full_disk_and_kills_two_runs_at_once_give_the_same_numbers(
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
 
+    def as_in_a_terminal():
+        os.setsid()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # A background job inherits it ignored.
+
     full = subprocess.run(command(tmp_path), preexec_fn=small_disk, capture_output=True, text=True)
     assert (full.returncode, "The disk is full" in full.stderr) == (2, True)
 
@@ -119,7 +123,7 @@ def test_after_a_full_disk_and_kills_two_runs_at_once_give_the_same_numbers(
         (os.killpg, signal.SIGINT),
         (os.kill, signal.SIGKILL),
     ):
-        process = subprocess.Popen(command(tmp_path), start_new_session=True)
+        process = subprocess.Popen(command(tmp_path), preexec_fn=as_in_a_terminal)
         goal = len(list(tmp_path.glob("results/**/*.parquet"))) + rng.randint(2, 20)
         while len(list(tmp_path.glob("results/**/*.parquet"))) < goal and process.poll() is None:
             time.sleep(0.01)
