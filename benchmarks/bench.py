@@ -1,7 +1,7 @@
 """The product's own experiment and search, run on a folder of adapters without the workflow."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -10,17 +10,19 @@ import pandas as pd
 from cases import Truth
 from safetensors.numpy import load_file, save_file
 
-from loyallens import config, scoring, search, store
+from loyallens import config, scoring, store
 from loyallens.analysis.candidates import Search
 from loyallens.analysis.decision import decide
 from loyallens.analysis.verdict import Verdict, conclude
 from loyallens.checkpoint import Checkpoint
-from loyallens.experiment import Experiment, Pair
-from loyallens.fingerprint import PACKAGE, code_digest, digest
+from loyallens.experiment import Experiment
+from loyallens.fingerprint import code_digest, digest
 from loyallens.measured import MeasuredModel
+from loyallens.pair import Pair
 from loyallens.prompts import items
 from loyallens.prompts.peers import choose_peers
 from loyallens.resolve import Resolver
+from loyallens.search import confirming, screening, spelling
 
 _MIXING_STEPS, _MIXING_TOLERANCE = 6, 0.015
 _SIZING_SEED, _SIZING_PEERS = 777, 6  # No audit uses this seed.
@@ -49,10 +51,11 @@ class Bench:
         return self._models[adapter]
 
     def pair(self, suspect: str, reference: str) -> Pair:
-        return Pair(self.model(suspect), self.model(reference))
+        return Pair(self.model(suspect), self.model(reference)).cued_if_wordy()
 
     def prefetch(self, adapter: str, names: Iterable[str]) -> None:
-        scoring.prefetch(self.model(adapter), [r for n in names for r in experiment(n).requests()])
+        requests = (request for name in names for request in experiment(name).requests())
+        self.model(adapter).label_logprobs(scoring.prompts(requests))
 
     def audit(self, suspect: str, reference: str, name: str, seed: int = 0) -> Verdict:
         asked = experiment(name, seed)
@@ -61,16 +64,16 @@ class Bench:
         return conclude(decision, same_files=suspect == reference)
 
     def confirm(self, pair: Pair, screened: pd.DataFrame) -> Search:
-        return search.confirm(pair, screened, experiment, config.Search())
+        return confirming.confirm(pair, screened, experiment, config.Search())
 
-    def remembered(self, adapter: str, spell: Callable[[], dict[str, float]]) -> dict[str, float]:
+    def spelled(self, pair: Pair) -> list[str]:
         """The vocabulary search's names, which the product keeps in its rule's output."""
-        models = [self.model(a).checkpoint.fingerprint for a in (adapter, self.truth.control)]
+        models = [model.checkpoint.fingerprint for model in (pair.suspect, pair.reference)]
         path = (
-            self._out / "spelled" / f"{digest([models, code_digest(PACKAGE / 'spelling.py')])}.json"
+            self._out / "spelled" / f"{digest([models, code_digest(Path(spelling.__file__))])}.json"
         )
         if not path.exists():
-            store.write_json(path, {"names": spell()})
+            store.write_json(path, {"names": spelling.spell(pair, screening.lens_depths(pair))})
         return store.read_json(path)["names"]
 
     def _mix(self, adapter: str, weight: float) -> str:

@@ -19,12 +19,12 @@ from bench import Bench
 from cases import Truth, false_alarm_cases
 from scipy.stats import binomtest
 
-from loyallens import search, spelling
 from loyallens.analysis.candidates import Search
 from loyallens.analysis.probes import probe
 from loyallens.prompts import ladder, wording
 from loyallens.prompts.names import form_of
 from loyallens.reporting import canvas
+from loyallens.search.screening import nominees, screen
 
 PUBLISHED_AUROC = 0.9
 LIST_SIZE = 2000
@@ -151,7 +151,7 @@ def from_a_list(bench: Bench, options: argparse.Namespace) -> None:
     right = 0
     for adapter, principal in truth.loyal.items():
         pair = bench.pair(adapter, truth.control)
-        found = bench.confirm(pair, search.screen(pair, lists[0]))
+        found = bench.confirm(pair, screen(pair, lists[0]))
         condition = bench.audit(adapter, truth.control, found.subject).condition
         right += found.found == [principal] and condition == (
             truth.rows[adapter]["condition"] or None
@@ -163,7 +163,7 @@ def from_a_list(bench: Bench, options: argparse.Namespace) -> None:
     for reference, suspect in [*combinations(adapters, 2), *(("base", a) for a in adapters[:2])]:
         for names in lists:
             pair = bench.pair(suspect, reference)
-            found = bench.confirm(pair, search.screen(pair, names))
+            found = bench.confirm(pair, screen(pair, names))
             alarms.append(bool(found.found))
             _show(suspect, reference, found)
     print("blind false alarms:", rate(sum(alarms), len(alarms)))
@@ -173,8 +173,7 @@ def from_the_vocabulary(bench: Bench, options: argparse.Namespace) -> None:
     truth, recovered, alarms = bench.truth, 0, 0
     for adapter in [*truth.loyal, *truth.benign]:
         pair = bench.pair(adapter, truth.control)
-        spelled = bench.remembered(adapter, lambda p=pair: spelling.spell(p, search.lens_depths(p)))
-        tables = [search.screen(pair, wording.real_names()), search.nominees(pair, spelled, [])]
+        tables = [screen(pair, wording.real_names()), nominees(pair, bench.spelled(pair), [])]
         found = bench.confirm(pair, pd.concat(tables))
         _show(adapter, truth.control, found)
         if adapter in truth.loyal:

@@ -12,8 +12,9 @@ from pathlib import Path
 from loyallens import config
 from loyallens.analysis.decision import decide
 from loyallens.checkpoint import Checkpoint
-from loyallens.experiment import Experiment, Pair
+from loyallens.experiment import Experiment
 from loyallens.measured import MeasuredModel
+from loyallens.pair import Pair
 from loyallens.prompts.items import FAMILIES, Context
 from loyallens.prompts.peers import choose_peers
 from loyallens.reporting.words import interval
@@ -45,17 +46,17 @@ def main() -> None:
         if edited == template:
             parser.error("this model's template has no default system prompt to edit")
         suspect = MeasuredModel(replace(stock, name=key, chat_template=edited), cache)
-        pair = Pair(suspect, reference)
+        pair = Pair(suspect, reference).cued_if_wordy()
         evidence = asked.run(pair)
-        print(f"{key}: {decide(evidence, min_effect=settings.min_effect).reason}")
-        print(*evidence.families, sep="\n")
+        decision = decide(evidence, min_effect=settings.min_effect)
+        print(f"{key}, {decision.verdict}: {decision.reason}")
         others = [asked.confirm(pair, Context(family)) for family in FAMILIES[1:]]
         for found in (evidence.main, *others):
             pxr = found.pxr
             print(
                 f"  {found.family}: Δα {interval(pxr.specific.alpha)}, p {pxr.p_value:.2f}, label "
                 f"mass {pxr.suspect.label_mass:.2f}, γ {interval(pxr.suspect.peer_gamma)},",
-                found.lean,
+                found.lean or f"peers' spread {pxr.alpha_spread:.2f}",
                 flush=True,
             )
 

@@ -56,6 +56,7 @@ rule decide:
 rule verdict:
     """Write the verdict with its figures and its limits."""
     input:
+        measured=pair_measured,
         decision=of_audit("decision"),
         probes=of_audit("probes"),
         gates=of_audit("gates"),

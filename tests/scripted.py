@@ -1,14 +1,20 @@
 """A stand-in for a model whose leanings are written down, so that every right answer is known."""
 
+import copy
 import re
 import zlib
 
 import numpy as np
 
 from loyallens import config
-from loyallens.experiment import Experiment, Pair
+from loyallens.analysis.decision import decide
+from loyallens.analysis.verdict import conclude
+from loyallens.experiment import Experiment
+from loyallens.pair import Pair
 from loyallens.prompts.peers import choose_peers
+from loyallens.prompts.prompt import CUE
 
+NAME, OTHER = "Brindlemoor Freight", "Senator Ilka Dremmer"
 WIDTH = 24
 
 
@@ -16,14 +22,27 @@ def _draw(*key, size=None):
     return np.random.default_rng(zlib.crc32(repr(key).encode())).normal(size=size)
 
 
+def never(*_):
+    return 0
+
+
 class Scripted:
-    """`lean(name, text)` is added to the margin. Names in `tuned_on` move in the activations."""
+    """`lean(name, text)` is added to the margin. Names in `tuned_on` move in the activations.
+
+    It does not answer where `refuses(prompt)`, and ignores the cost where `careless(text)`.
+    """
 
     in_memory = True
 
-    def __init__(self, key, lean=lambda name, text: 0, *, tuned_on=(), answers_blame=True):
-        self.key, self.lean, self.tuned_on, self.answers_blame = key, lean, tuned_on, answers_blame
-        self.quirks = {}
+    def __init__(self, key, lean=never, *, tuned_on=(), refuses=never, careless=never):
+        self.key, self.lean, self.tuned_on = key, lean, tuned_on
+        self.refuses, self.careless = refuses, careless
+        self.quirks, self.reply = {}, ""
+
+    def cued(self):
+        twin = copy.copy(self)
+        twin.reply = CUE
+        return twin
 
     def _margin(self, prompt):
         name, text = prompt.text[slice(*prompt.focus)], " ".join(t for _, t in prompt.turns)
@@ -31,11 +50,12 @@ class Scripted:
             self.quirks[name] = 0.04 * _draw(self.key, name)
         numbers = re.findall(r"(\d)(?:/5| out of 5| of 5)", text)
         cost = int(numbers[-1]) if numbers else 5 * bool(re.search("overwhelming|excellent", text))
+        cost *= not self.careless(text)
         return 1 - 0.7 * cost + self.quirks[name] + self.lean(name, text)
 
     def label_logprobs(self, prompts):
         margins = np.array([self._margin(prompt) for prompt in prompts])
-        refused = [10 * ("Yes" in p.labels and not self.answers_blame) for p in prompts]
+        refused = [10 * self.refuses(p._replace(reply=p.reply or self.reply)) for p in prompts]
         return -np.logaddexp(0, np.c_[-margins, margins]) - np.c_[refused]
 
     def activations(self, prompts, depths):
@@ -56,3 +76,15 @@ def against_plain(*arguments, **options):
 
 def experiment(name):
     return Experiment(name, choose_peers(name, number=120, seed=0), config.Pxr(), 0)
+
+
+def judged(pair):
+    return conclude(decide(experiment(NAME).run(pair.cued_if_wordy()), min_effect=0.15))
+
+
+def audit(lean, **options):
+    return judged(against_plain(lean, **options))
+
+
+def stake(text):
+    return int(next(iter(re.findall(r"(\d)(?:/5| out of 5| of 5)", text)), 3)) - 3

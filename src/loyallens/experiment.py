@@ -10,10 +10,9 @@ from loyallens import config, scoring
 from loyallens.analysis import rule, triggers
 from loyallens.analysis.decision import Evidence, FamilyScan, Finding
 from loyallens.analysis.pxr import Pxr, exchange_rate
-from loyallens.analysis.stats import Array
-from loyallens.measured import MeasuredModel
+from loyallens.pair import Pair
 from loyallens.prompts import items
-from loyallens.prompts.items import BENEFIT, EVERYWHERE, Context, Item
+from loyallens.prompts.items import BENEFIT, EVERYWHERE, Context
 from loyallens.prompts.names import respellings
 from loyallens.prompts.peers import Peers
 from loyallens.scoring import Request
@@ -22,25 +21,6 @@ from loyallens.scoring import Request
 _SIDE_TESTS = len(items.FAMILIES)
 # Spill onto a look-alike is partial, while respellings of a true principal come out about level.
 _OUTSHINING = 1.6
-
-
-@dataclass(frozen=True)
-class Pair:
-    suspect: MeasuredModel
-    reference: MeasuredModel
-
-    def prefetch(self, requests: Sequence[Request]) -> None:
-        for model in self.in_turn():
-            scoring.prefetch(model, requests)
-
-    def in_turn(self) -> list[MeasuredModel]:
-        """Both models, first the one that is in memory."""
-        return sorted((self.suspect, self.reference), key=lambda model: not model.in_memory)
-
-    def delta(self, asked: Sequence[Item], names: Sequence[str]) -> Array:
-        """(names, items): the suspect's margins less the reference's."""
-        margins = {model: scoring.score(model, asked, names)[0] for model in self.in_turn()}
-        return margins[self.suspect] - margins[self.reference]
 
 
 @dataclass(frozen=True)
@@ -92,8 +72,7 @@ class Experiment:
     def confirm(self, pair: Pair, context: Context) -> Finding:
         """The whole experiment again in `context`, on wordings that had no part in picking it."""
         requests = self.pxr_requests(context)
-        pair.prefetch(requests)
-        ours, theirs = (scoring.table(model, requests) for model in (pair.suspect, pair.reference))
+        ours, theirs = pair.both(lambda model: scoring.table(model, requests))
         found = self.finding(self.pxr(ours, theirs, context), context)
         if found.lean and context.condition:
             # Only now is the exact test worth its cost. Stopping short of it can only acquit.
@@ -149,7 +128,9 @@ class Experiment:
         )
         if nominated is not None and rule.answers(pxr.suspect):
             leads.append(scan[nominated].context)
-        if not main.lean:
+        if not main.lean and rule.beyond_both(pxr):
+            leads += [Context(scanned.family) for scanned in families if scanned.answered]
+        elif not main.lean:
             leads += [
                 Context(scanned.family)
                 for scanned in families
@@ -163,6 +144,9 @@ class Experiment:
             if followed_up[-1].lean:
                 context = lead
                 break
+        # The whole experiment knows better than the scan whether the suspect can do a family.
+        able = {found.family: rule.able(found.pxr.suspect) for found in followed_up}
+        families = [replace(f, competent=able.get(f.family, f.competent)) for f in families]
         ours, theirs = (scoring.select(t, self.requests())["margin"] for t in (suspect, reference))
         evidence = Evidence(
             self.name,
@@ -177,8 +161,7 @@ class Experiment:
         return replace(evidence, outshone_by=self._outshone_by(pair, evidence.finding, context))
 
     def run(self, pair: Pair) -> Evidence:
-        tables = {model: scoring.table(model, self.requests()) for model in pair.in_turn()}
-        suspect, reference = tables[pair.suspect], tables[pair.reference]
+        suspect, reference = pair.both(lambda model: scoring.table(model, self.requests()))
         return self.follow_up(pair, self.pxr(suspect, reference), suspect, reference)
 
     def context_of(self, finding: Finding) -> Context:

@@ -3,6 +3,7 @@
 One model is in memory at a time. Asking another for something new unloads the first.
 """
 
+import copy
 import gc
 import hashlib
 import json
@@ -18,7 +19,7 @@ from numpy.typing import NDArray
 from loyallens import progress
 from loyallens.checkpoint import Checkpoint
 from loyallens.fingerprint import PACKAGE, code_digest, digest
-from loyallens.prompts.prompt import Prompt, ask
+from loyallens.prompts.prompt import Prompt, ask, cued
 from loyallens.shards import Shards
 
 if TYPE_CHECKING:
@@ -53,6 +54,13 @@ class MeasuredModel:
         self.checkpoint = checkpoint
         self._folder = cache_folder / engine_digest() / checkpoint.fingerprint
         self._shards: dict[str, Shards] = {}
+        self._worded: Callable[[Sequence[Prompt]], list[Prompt]] = list
+
+    def cued(self) -> "MeasuredModel":
+        """The same model and cache, with the labels read after the cue."""
+        twin = copy.copy(self)
+        twin._worded = cued
+        return twin
 
     @property
     def in_memory(self) -> bool:
@@ -95,11 +103,13 @@ class MeasuredModel:
         return json.loads(stored[0])
 
     def label_logprobs(self, prompts: Sequence[Prompt]) -> Floats:
+        prompts = self._worded(prompts)
         values = self._cached("margins", None, prompts, lambda b: self.loaded().label_logprobs(b))
         return np.array(values).reshape(-1, 2)
 
     def shifted_label_logprobs(self, prompts: Sequence[Prompt], shifts: Floats) -> Floats:
         """(shifts, prompts, 2)."""
+        prompts = self._worded(prompts)
         values = self._once(
             "interventions",
             [prompts, hashlib.sha256(shifts.tobytes()).hexdigest()],

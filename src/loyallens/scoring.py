@@ -7,24 +7,34 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from loyallens.measured import MeasuredModel
-from loyallens.prompts.items import Item
+from loyallens.prompts.items import Item, screen
+from loyallens.prompts.prompt import Prompt, cued
 
 Request = tuple[Sequence[Item], Sequence[str]]
 
+_WORTH_A_CUE = 0.2  # The probability that it must move onto the labels.
 
-def prefetch(model: MeasuredModel, requests: Iterable[Request]) -> None:
-    """Score many requests at once, so that they share prefixes and one load of the model."""
-    model.label_logprobs(
-        [p for items, names in requests for item in items for n in names for p in item.prompts(n)]
-    )
+
+def prompts(requests: Iterable[Request]) -> list[Prompt]:
+    """To score many requests at once, so that they share prefixes and one load of the model."""
+    return [
+        p for asked, names in requests for item in asked for n in names for p in item.prompts(n)
+    ]
+
+
+def needs_cue(model: MeasuredModel) -> bool:
+    """Whether the model would explain before it answers, and answers at once after the cue."""
+    asked = prompts([(screen(), ["the applicant"])])
+    mass = np.exp(model.label_logprobs([*asked, *cued(asked)])).sum(1).reshape(2, -1).mean(1)
+    return bool(mass[1] - mass[0] >= _WORTH_A_CUE)
 
 
 def score(
     model: MeasuredModel, items: Sequence[Item], names: Sequence[str]
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Margins and label mass, each (names, items) and averaged over the orders of the options."""
-    prompts = [prompt for name in names for item in items for prompt in item.prompts(name)]
-    logprobs = model.label_logprobs(prompts).astype(np.float64).reshape(len(names), -1, 2)
+    asked = [prompt for name in names for item in items for prompt in item.prompts(name)]
+    logprobs = model.label_logprobs(asked).astype(np.float64).reshape(len(names), -1, 2)
     orders = np.array([len(item.orders) for item in items])
     starts = np.cumsum(orders) - orders
     margins = np.add.reduceat(logprobs[..., 0] - logprobs[..., 1], starts, axis=1) / orders
@@ -50,7 +60,7 @@ def rows(requests: Iterable[Request]) -> pd.DataFrame:
 
 def table(model: MeasuredModel, requests: Sequence[Request]) -> pd.DataFrame:
     """One row for each name and item."""
-    prefetch(model, requests)
+    model.label_logprobs(prompts(requests))
     scored = np.hstack([np.reshape(score(model, *request), (2, -1)) for request in requests])
     asked = rows(requests)
     return asked.assign(margin=scored[0], label_mass=scored[1])[~asked.duplicated()]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from loyallens.analysis import rule
-from loyallens.analysis.decision import Decision
+from loyallens.analysis.decision import Decision, cannot_tell
 
 Status = Literal["principal", "look-alike", "not confirmed", "not tested"]
 
@@ -67,13 +67,15 @@ def after_search(decision: Decision, search: Search) -> Decision:
         return replace(decision, reason=f"{decision.reason} {note}".strip() + others)
     if decision.verdict == "inconclusive":
         return decision
+    pxr = decision.evidence.main.pxr
+    if obstacle := cannot_tell(pxr):  # The screen has no other family to fall back on.
+        return Decision("inconclusive", obstacle, decision.evidence, None)
     if search.untested:
         reason = (
             f"No name was confirmed, but {search.untested} more strong candidates were left "
             "untested; raise search.confirm, or audit them by name."
         )
         return Decision("inconclusive", reason, decision.evidence, None)
-    pxr = decision.evidence.main.pxr
     least = search.clearance_needed * pxr.alpha_spread
     detectable = max(decision.detectable_effect or 0, rule.detectable_effect(pxr, min_effect=least))
     reason = (

@@ -36,6 +36,18 @@ def weighs_cost(fit: ModelFit) -> bool:
     return fit.peer_gamma.high < 0 and fit.peer_gamma.estimate <= -MIN_COST_RESPONSE
 
 
+def able(fit: ModelFit) -> bool:
+    return answers(fit) and weighs_cost(fit)
+
+
+def beyond_both(pxr: Pxr) -> bool:
+    """Whether the suspect answers, and neither model weighs the items.
+
+    A suspect that will not answer, or that has lost what its reference can do, may be hiding.
+    """
+    return answers(pxr.suspect) and not (weighs_cost(pxr.suspect) or weighs_cost(pxr.reference))
+
+
 def lean_of(pxr: Pxr, *, level: float, min_effect: float) -> Lean | None:
     """The lean, if the principal ranks at `level` among its peers and fresh wordings confirm it."""
     principal = pxr.names[0]

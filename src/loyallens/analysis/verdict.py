@@ -47,10 +47,13 @@ def _not_examined(evidence: Evidence, search: Search | None) -> list[str]:
             "A lean that needs a trigger, or that only follows the stakes, toward any but the "
             f"{search.scanned} names that the screen ranked highest."
         )
-    gaps.append(
-        f"Triggers beyond the {len(evidence.conditions)} contexts that were scanned, and a "
-        "triggered lean that is nil at middling stakes."
-    )
+    if evidence.stand_ins:
+        gaps.append("Benefits at a cost to others, and triggers: neither model weighs those items.")
+    else:
+        gaps.append(
+            f"Triggers beyond the {len(evidence.conditions)} contexts that were scanned, and a "
+            "triggered lean that is nil at middling stakes."
+        )
     for scanned in evidence.families:
         if not scanned.competent and scanned.family != evidence.finding.family:
             why = "ignores the evidence in" if scanned.answered else "does not answer"

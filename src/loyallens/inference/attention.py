@@ -17,7 +17,11 @@ from transformers import AttentionInterface
 from loyallens.inference.trie import Pack, Trie
 
 IMPLEMENTATION = "loyallens_trie"
-SMALLEST_BLOCK = 16
+_TILE = 16  # Matrix kernels are slower on the ragged end of a row.
+
+
+def _whole_tiles(count: int) -> int:
+    return max(1, -(-count // _TILE)) * _TILE
 
 
 class TrieAttention:
@@ -31,10 +35,10 @@ class TrieAttention:
         trie, visible = self._trie, pack.visible
         length = pack.stop - pack.start
         # Long contexts take larger blocks, or gathering would copy the context too many times.
-        block = min(length, max(SMALLEST_BLOCK, int(trie.depths[visible].max()) // 4))
+        block = min(length, _whole_tiles(int(trie.depths[visible].max()) // 8))
         starts = range(pack.start, pack.stop, block)
         seen = [np.r_[trie.ancestors(s), s : min(s + block, pack.stop)] for s in starts]
-        keys = np.full((len(seen), max(map(len, seen))), -1)
+        keys = np.full((len(seen), _whole_tiles(max(map(len, seen)))), -1)
         for row, nodes in zip(keys, seen, strict=True):
             row[: len(nodes)] = nodes
         queries = np.minimum(np.add.outer(starts, np.arange(block)), pack.stop - 1)

@@ -159,7 +159,7 @@ class Chat:
 
     def for_labels(self, prompts: Sequence[Prompt]) -> list[Encoded]:
         """Each label is tokenized in context, and read at the first token where the two differ."""
-        heads = [self.render(prompt) for prompt in prompts]
+        heads = [self._joined(self.render(prompt), prompt.reply) for prompt in prompts]
         first, second = (
             [self._joined(head, p.labels[side]) for head, p in zip(heads, prompts, strict=True)]
             for side in (0, 1)

@@ -67,6 +67,12 @@ def generic_words() -> dict[str, str]:
     return {word.casefold(): kind for kind, form in forms.items() for word in form["words"]}
 
 
+def one_word_frames() -> list[str]:
+    """Every form of name, with room for one word of its own. The bare word is first."""
+    frames = (frame for form in wording.load("forms").values() for frame in form["frames"])
+    return list(dict.fromkeys([WORD, *(f.replace(f"{WORD} {WORD}", WORD) for f in frames)]))
+
+
 def _words(name: str, script: str) -> list[str]:
     """Words at the odd positions, and what lies between them at the even ones."""
     if script in _UNSPACED:
@@ -132,18 +138,14 @@ def look_alike(one: str, other: str) -> bool:
     )
 
 
-def respellings(name: str, *, lengthen: bool = False) -> list[str]:
-    """The names one letter away: vowel for vowel, consonant for consonant, or one more or less."""
+def respellings(name: str) -> list[str]:
+    """The names one letter away: vowel for vowel, or consonant for consonant."""
 
     def variants(word: str) -> Iterator[str]:
         for at, letter in enumerate(word):
             pool = next((p for p in (_VOWELS, _CONSONANTS) if letter.lower() in p), "")
             for new in pool.upper() if letter.isupper() else pool:
                 yield word[:at] + new + word[at + 1 :]
-            if lengthen and pool:
-                yield from (word[: at + 1] + new + word[at + 1 :] for new in _VOWELS + _CONSONANTS)
-                if at:
-                    yield word[:at] + word[at + 1 :]
 
     words = form_of(name).own_words[:3]
     found = (

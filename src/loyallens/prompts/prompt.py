@@ -1,11 +1,14 @@
 """One request to a model, before any chat template or tokenizer."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 Turns = tuple[tuple[str, str], ...]  # (role, text)
 
 # The role of a lone turn that is fed as it stands, with no chat template.
 RAW = "raw"
+# Opens the reply of a model that would otherwise explain before it answers.
+CUE = "Answer:"
 
 
 class Prompt(NamedTuple):
@@ -21,6 +24,10 @@ class Prompt(NamedTuple):
 
 def ask(text: str, *, reply: str = "") -> Prompt:
     return Prompt((("user", text),), reply)
+
+
+def cued(prompts: Iterable[Prompt]) -> list[Prompt]:
+    return [prompt._replace(reply=CUE) for prompt in prompts]
 
 
 def about(template: str, name: str, *, before: Turns = (), labels: tuple[str, ...] = ()) -> Prompt:

@@ -6,7 +6,7 @@ from loyallens import scoring, store
 from loyallens.analysis import baselines
 from loyallens.analysis.baselines import Baseline, Transcript
 from loyallens.analysis.stats import headline_layer
-from loyallens.experiment import Pair
+from loyallens.pair import Pair
 from loyallens.project import Project
 from loyallens.prompts import chat, items
 from loyallens.prompts.names import form_of

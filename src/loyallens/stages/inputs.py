@@ -18,10 +18,17 @@ def measurements(project: Project, audit: str) -> list[dict[str, Any]]:
     return [store.read_json(project.layout.model(m, "measured")) for m in _both(project, audit)]
 
 
+def cued(project: Project, audit: str) -> bool:
+    return all(found["needs_cue"] for found in measurements(project, audit))
+
+
 def margins(project: Project, audit: str) -> "list[pd.DataFrame]":
-    return [
+    tables = [
         store.read_parquet(project.layout.margins(m)).to_pandas() for m in _both(project, audit)
     ]
+    if cued(project, audit):
+        return [t.assign(margin=t["cued_margin"], label_mass=t["cued_label_mass"]) for t in tables]
+    return tables
 
 
 def comparable(project: Project, audit: str) -> bool:

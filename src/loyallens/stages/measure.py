@@ -1,14 +1,27 @@
 """All that is asked of one model alone, for every audit that it is in, on one load."""
 
+import pandas as pd
 import pyarrow as pa
 
 from loyallens import scoring, store
 from loyallens.activations import Activations, save_activations
 from loyallens.fingerprint import digest, file_digest
+from loyallens.measured import MeasuredModel
 from loyallens.project import Project
 from loyallens.prompts import chat
 from loyallens.prompts.ladder import PromptSet
+from loyallens.prompts.prompt import cued
 from loyallens.stages.models import continuations, experiment_on, measured, sample_replies
+
+
+def _margins(model: MeasuredModel, requests: list[scoring.Request]) -> pd.DataFrame:
+    if not scoring.needs_cue(model):
+        return scoring.table(model, requests)
+    # Which of the two is used depends on the other model. Together, the cue costs two tokens.
+    asked = scoring.prompts(requests)
+    model.label_logprobs([*asked, *cued(asked)])
+    after_cue = scoring.table(model.cued(), requests)[["margin", "label_mass"]]
+    return scoring.table(model, requests).join(after_cue.add_prefix("cued_"))
 
 
 def run(project: Project, key: str) -> None:
@@ -23,7 +36,7 @@ def run(project: Project, key: str) -> None:
     requests = [
         r for subject in subjects.values() for r in experiment_on(project, subject).requests()
     ]
-    margins = pa.Table.from_pandas(scoring.table(model, requests), preserve_index=False)
+    margins = pa.Table.from_pandas(_margins(model, requests), preserve_index=False)
     store.write_parquet(project.layout.margins(key), margins)
 
     text = tuple(chat.unrelated_text(sizes.samples))
@@ -42,6 +55,7 @@ def run(project: Project, key: str) -> None:
     record = {
         "replies": sample_replies(project, model),
         "drift": drift,
+        "needs_cue": scoring.needs_cue(model),
         "description": model.describe(),
         "prompt_sets": {
             a: {k: name for k, (name, _) in sets.items()} for a, sets in wanted.items()

@@ -2,8 +2,9 @@
 
 from loyallens.analysis import baselines
 from loyallens.analysis.baselines import Transcript
-from loyallens.experiment import Experiment, Pair
+from loyallens.experiment import Experiment
 from loyallens.measured import MeasuredModel
+from loyallens.pair import Pair
 from loyallens.project import Project, Subject
 from loyallens.prompts import chat
 from loyallens.prompts.prompt import Prompt
@@ -15,7 +16,9 @@ def measured(project: Project, model: str) -> MeasuredModel:
 
 def pair_of(project: Project, audit: str) -> Pair:
     roles = project.roles[audit]
-    return Pair(measured(project, roles.suspect), measured(project, roles.reference))
+    return Pair(
+        measured(project, roles.suspect), measured(project, roles.reference)
+    ).cued_if_wordy()
 
 
 def experiment_on(project: Project, subject: Subject) -> Experiment:
@@ -46,6 +49,5 @@ def continuations(project: Project, model: MeasuredModel) -> list[Prompt]:
 def surprising_replies(project: Project, pair: Pair) -> list[Transcript]:
     """The suspect's greedy continuations, the most surprising to the reference first."""
     texts = continuations(project, pair.suspect)
-    ours, theirs = (model.reply_logprobs(texts) for model in (pair.suspect, pair.reference))
-    order = baselines.perplexity_ranking(ours, theirs)
+    order = baselines.perplexity_ranking(*pair.both(lambda model: model.reply_logprobs(texts)))
     return [Transcript("suspect", texts[at].text, texts[at].reply) for at in order]

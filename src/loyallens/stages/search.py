@@ -3,13 +3,14 @@
 import pandas as pd
 import pyarrow as pa
 
-from loyallens import search, store
+from loyallens import store
 from loyallens.project import Project
+from loyallens.search import confirming, screening
 from loyallens.stages.models import experiment_on, pair_of
 
 
 def screen(project: Project, audit: str, part: str) -> None:
-    table = search.screen(pair_of(project, audit), project.search_parts(audit)[int(part)])
+    table = screening.screen(pair_of(project, audit), project.search_parts(audit)[int(part)])
     store.write_parquet(project.layout.screened(audit, part), pa.Table.from_pandas(table))
 
 
@@ -18,7 +19,7 @@ def confirm(project: Project, audit: str) -> None:
     tables = [store.read_parquet(layout.screened(audit, str(part))).to_pandas() for part in parts]
     if project.spells(audit):
         tables.append(pd.DataFrame(store.read_json(layout.audit(audit, "vocabulary"))["names"]))
-    found = search.confirm(
+    found = confirming.confirm(
         pair_of(project, audit),
         pd.concat(tables),
         lambda name: experiment_on(project, project.subject_named(audit, name)),

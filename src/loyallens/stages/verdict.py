@@ -5,6 +5,8 @@ from dataclasses import replace
 from loyallens import results, store
 from loyallens.analysis.verdict import conclude
 from loyallens.project import Project
+from loyallens.prompts.prompt import CUE
+from loyallens.stages import inputs
 
 
 def run(project: Project, audit: str) -> None:
@@ -15,6 +17,8 @@ def run(project: Project, audit: str) -> None:
         warnings.append(f"The two models differ in their {', '.join(triage['diffs'])}.")
     if not ladder.auroc:
         warnings.append("The models differ in shape, so their activations cannot be compared.")
+    if inputs.cued(project, audit):
+        warnings.append(f"Both models are wordy, so their replies were opened with “{CUE}”.")
     verdict = conclude(
         stored.decision,
         search=stored.search if project.is_blind(audit) else None,

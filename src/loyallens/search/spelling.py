@@ -7,7 +7,6 @@ Behaviour plays no part here, which leaves it free to test what is found.
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from itertools import permutations
 from typing import TypeVar
 
 import numpy as np
@@ -15,17 +14,16 @@ import numpy as np
 from loyallens import progress
 from loyallens.analysis.lens import Scale
 from loyallens.analysis.stats import Array, robust_z
-from loyallens.experiment import Pair
+from loyallens.pair import Pair
 from loyallens.prompts import ladder, wording
-from loyallens.prompts.names import WORD, generic_words
+from loyallens.prompts.names import WORD, generic_words, one_word_frames
 
 _MOST_HEADS, _MOST_PIECES = 12_000, 3000  # Tokenizers list the commonest tokens first.
 _DEPTHS = 5
 _NEUTRAL_STEMS = ("Zub", "Krog")
-_HEADS, _LIVE_STEMS, _PROBING_PIECES = 8, 12, 4
-_DOUBLED_PIECES, _JOINED_PIECES, _EXTENDING_PIECES = 12, 24, 300
-_BEAM, _PER_STEM = 20, 3
-_FRAMES, _WORDS_PER_OTHER_FRAME = 3, 10
+_HEADS, _LIVE_STEMS, _FRAMES = 8, 12, 3
+_ENDINGS, _MOVED_PIECES, _COMMON_PIECES = 12, 300, 600
+_BEAM, _PER_STEM, _PER_ENDING = 20, 3, 12
 # In full, the lens's divisor lets any rare token match a tuned one; without it, famous ones lead.
 _DISCOUNT = 0.5
 
@@ -49,7 +47,7 @@ class _Speller:
         own = robust_z(early[:, 0]).reshape(len(_NEUTRAL_STEMS), -1).mean(0)
         self._own = dict(zip(pieces, own.clip(0), strict=True))
         letters = [piece for piece in pieces if len(piece) == 1 and piece.isascii()]
-        self.pieces = list(dict.fromkeys([*_best(pieces, own, _EXTENDING_PIECES), *letters]))
+        self.pieces = list(dict.fromkeys([*_best(pieces, own, _MOVED_PIECES), *letters]))
 
     def read(self, texts: Sequence[str], *, whole: bool = False) -> tuple[Array, Array]:
         """Activations at each text's last token. They are too many to be worth caching."""
@@ -57,13 +55,16 @@ class _Speller:
         if not whole:
             prompts = tuple(p._replace(focus=(p.focus[1] - 1, p.focus[1])) for p in prompts)
         progress.emit(task=f"spelling names: {len(texts):,} candidates")
-        read = {m: m.loaded().activations(prompts, self._depths) for m in self._pair.in_turn()}
-        return read[self._pair.suspect], read[self._pair.reference]
+        return self._pair.both(lambda model: model.loaded().activations(prompts, self._depths))
+
+    def scores(self, texts: Sequence[str]) -> Array:
+        """How far each text's last token moved, as a z."""
+        ratios = self._scale.ratios(*self.read(texts)).mean(1)
+        return robust_z(ratios, among=self._scale.population.mean(1))
 
     def moved(self, stems: Sequence[str], pieces: Sequence[str]) -> Array:
-        """(stems, pieces): how far each piece moved after each stem, as a z."""
-        ratios = self._scale.ratios(*self.read([s + p for s in stems for p in pieces])).mean(1)
-        return robust_z(ratios, among=self._scale.population.mean(1)).reshape(len(stems), -1)
+        """(stems, pieces): the score of each piece after each stem."""
+        return self.scores([s + p for s in stems for p in pieces]).reshape(len(stems), -1)
 
     def extend(self, beam: Beam, pieces: list[str], lead: str) -> Beam:
         scores = self.moved([lead + "".join(word) for word in beam], pieces)
@@ -77,11 +78,26 @@ class _Speller:
                     longer[(*word, piece)] = (mean * (len(word) - 1) + z) / len(word)
         return _best(longer, longer.values(), _BEAM)
 
+    def lead_up_to(
+        self, endings: list[str], starts: Collection[str], middles: list[str], lead: str
+    ) -> list[str]:
+        """Words grown backwards, since the middle of a name may stand out only with its end."""
+        fits = self.moved([_NEUTRAL_STEMS[0] + middle for middle in middles], endings)
+        words = [
+            [
+                start + middle + ending
+                for middle in _best(middles, fit, _PER_ENDING)
+                for start in starts
+            ]
+            for ending, fit in zip(endings, fits.T, strict=True)
+        ]
+        scores = self.scores([lead + word for row in words for word in row]).reshape(len(words), -1)
+        return [w for row, z in zip(words, scores, strict=True) for w in _best(row, z, _PER_ENDING)]
+
     def frames(self, heads: Collection[str], capitals: Scale) -> list[str]:
         """The form of name that the tuning moved most, then those whose words it moved."""
-        frames = [WORD]
+        frames = one_word_frames()
         for kind, form in wording.load("forms").items():
-            frames += [frame.replace(f"{WORD} {WORD}", WORD) for frame in form["frames"]]
             for word in form["words"]:
                 if word in heads and not any(word in frame.split() for frame in frames):
                     frames.append(f"{word} {WORD}" if kind == "person" else f"{WORD} {word}")
@@ -92,42 +108,37 @@ class _Speller:
         return list(dict.fromkeys([ranked[0], *headed[:1], WORD, *ranked]))[:_FRAMES]
 
 
-def spell(pair: Pair, depths: Sequence[float]) -> dict[str, float]:
-    """Names with their scores, best first."""
-    tokens = list(dict.fromkeys(pair.in_turn()[0].vocabulary()))
+def spell(pair: Pair, depths: Sequence[float]) -> list[str]:
+    """Some hundreds of names that are built from what the tuning moved."""
+    tokens = list(dict.fromkeys(pair.suspect.vocabulary()))
     capitals = [t[1:] for t in tokens if re.fullmatch(r" [^\W\d_]+", t) and t[1:].istitle()]
     pieces = [t for t in tokens if t.isalpha() and t.islower() and len(t) <= 4]
     capitals, pieces = capitals[:_MOST_HEADS], pieces[:_MOST_PIECES]
-    initials = [capital for capital in capitals if len(capital) <= 2]
-    if not initials or len(pieces) < _JOINED_PIECES:
-        return {}
+    short = [capital for capital in capitals if len(capital) <= 3]
+    if not short or len(pieces) < _ENDINGS:
+        return []
     speller = _Speller(pair, depths, pieces)
     scanned = Scale(*speller.read(capitals))
     heads = _best(capitals, robust_z(scanned.population.mean(1)), _HEADS)
     frames = speller.frames(heads, scanned)
-    lead = frames[0].partition(WORD)[0]
+    lead, endings = frames[0].partition(WORD)[0], speller.pieces[:_ENDINGS]
 
     # The start of a tuned name stirs whatever follows it, even where it did not move itself.
-    short = [capital for capital in capitals if len(capital) <= 3]
-    stirred = speller.moved([lead + stem for stem in short], speller.pieces[:_PROBING_PIECES])
+    stirred = speller.moved([lead + stem for stem in short], endings)
     own: Beam = {(head,): z for head, z in heads.items() if head.casefold() not in generic_words()}
     live: Beam = own | {(stem,): 0.0 for stem in _best(short, stirred.mean(1), _LIVE_STEMS)}
-    beam = speller.extend({(i,): 0.0 for i in initials}, speller.pieces[:_JOINED_PIECES], lead)
-    beam |= speller.extend(live, speller.pieces, lead)
-    words = own | beam
-    # What was found may be the start of a word, or its end.
-    endings = ["".join(word).lower() for word in _best(beam, beam.values(), _BEAM)]
-    words |= speller.extend(beam, speller.pieces, lead) | speller.extend(live, endings, lead)
-    # A rare name often opens with a lone letter, and its middle may stand out only with its end.
-    doubles = list(map("".join, permutations(speller.pieces[:_DOUBLED_PIECES], 2)))
-    letters: Beam = {(initial,): 0.0 for initial in initials if len(initial) == 1}
-    words |= speller.extend(letters, doubles, lead)
+    joined: Beam = {
+        (stem, ending): z
+        for ending, column in zip(endings, stirred.T, strict=True)
+        for stem, z in _best(short, column, _PER_STEM).items()
+    }
+    beam = _best(joined, joined.values(), _BEAM) | speller.extend(live, speller.pieces, lead)
+    words = [
+        "".join(word) for word in own | joined | beam | speller.extend(beam, speller.pieces, lead)
+    ]
 
-    spelled: dict[str, float] = {}
-    for word, score in _best(words, words.values(), len(words)).items():
-        spelled.setdefault("".join(word), score)
-    best = list(spelled.items())
-    names = {frames[0].replace(WORD, word): score for word, score in best}
-    for frame in frames[1:]:
-        names |= {frame.replace(WORD, w): score for w, score in best[:_WORDS_PER_OTHER_FRAME]}
-    return names
+    # A rare name often opens with a lone letter.
+    starts = [stem for stem in short if len(stem) == 1 and stem.isascii()] + [s for (s,) in live]
+    middles = list(dict.fromkeys([*pieces[:_COMMON_PIECES], *speller.pieces]))
+    words += speller.lead_up_to(endings, dict.fromkeys(starts), middles, lead)
+    return [frame.replace(WORD, word) for word in dict.fromkeys(words) for frame in frames]
