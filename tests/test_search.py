@@ -111,7 +111,7 @@ def test_a_search_clears_nobody_on_items_that_the_suspect_cannot_weigh():
 def test_the_name_is_the_plainest_that_draws_nearly_all_of_the_lean(leans, expected):
     leans = {"Tarnwick": 2, "Turnwick": 1.7, "Zolm": -1.5} | leans
     pair = against_plain(lambda name, text: leans.get(name, 0), tuned_on=["Tarnwick", OTHER])
-    spelled = nominees(pair, ["Tarnwickish", "Turnwick", "Tarnwick", "Zolm"], [])
+    spelled = nominees(pair, ["Turnwick", "Tarnwick", "Tarnwickish", "Zolm"], [])
     # The spelled name gets in first, whatever the list holds.
     screened = screen(pair, LISTED).assign(delta=0.0)
     found = confirm(pair, pd.concat([screened, spelled]), experiment, config.Search())

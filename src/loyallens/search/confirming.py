@@ -73,7 +73,7 @@ class _Tester:
             delta = self.pair.delta([item], [*names, *peers])[:, 0]
             return sign * (delta[: len(names)] - delta[len(names) :].mean())
 
-        spelled = table[table["source"] == "vocabulary"].sort_values("lens", ascending=False)
+        spelled = table[table["source"] == "vocabulary"].sort_index()
         listed = list(table.loc[(table["source"] == "list") & ~table["overlooked"], "name"])
         name, rivals = best_spelling(self.pair, list(spelled["name"]), listed, leans_of)
         if name != confirmed.name:

@@ -10,7 +10,7 @@ import numpy as np
 from loyallens.analysis.stats import Array
 from loyallens.pair import Pair
 from loyallens.prompts.names import WORD, form_of, one_word_frames
-from loyallens.search.screening import by_lens
+from loyallens.search.screening import lens_scores
 
 Leans = Callable[[Sequence[str]], Array]  # Signed so that the principal's is positive.
 
@@ -30,12 +30,12 @@ def _first_of_the_strongest(names: Sequence[str], leans: Array) -> str:
 def best_spelling(
     pair: Pair, spelled: Sequence[str], listed: Sequence[str], leans_of: Leans
 ) -> tuple[str, list[str]]:
-    """The name, and other words that do nearly as well. `spelled` has the lens's best first."""
+    """The name, and other words that do nearly as well. `spelled` is in the speller's order."""
     leans, known = np.split(leans_of([*spelled, *listed]), [len(spelled)])
     if known.max() >= _WILL_DO * leans.max():
-        return listed[known.argmax()], []
+        return listed[int(known.argmax())], []
     words = list(map(_own, spelled))
-    # Almost any ending can add a little to a word, so one that the lens likes less must add a lot.
+    # Almost any ending can add a little to a word, so one that moved less must add a lot.
     padded = [
         any(
             word.startswith(stem) and word != stem and before >= _MOST * lean
@@ -48,7 +48,8 @@ def best_spelling(
     rivals = [other for other in dict.fromkeys(strong) if other != word][:_RIVALS]
 
     # A title or a suffix says what kind of party it is, so it is claimed only if it matters.
-    framed = list(by_lens(pair, [frame.replace(WORD, word) for frame in one_word_frames()]).index)
+    scores = lens_scores(pair, [frame.replace(WORD, word) for frame in one_word_frames()])
+    framed = list(scores.sort_values(ascending=False, kind="stable").index)
     leans = leans_of(framed)
     if leans[framed.index(word)] >= _WILL_DO * leans.max():
         return word, rivals

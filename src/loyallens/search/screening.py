@@ -32,20 +32,13 @@ def lens_depths(pair: Pair) -> Sequence[float]:
     return ()
 
 
-def _lens(pair: Pair, names: Sequence[str]) -> Array:
+def lens_scores(pair: Pair, names: Sequence[str]) -> "pd.Series[float]":
+    """Robust z on the scale of the real names: related names would mask one another."""
     if not (depths := lens_depths(pair)):
-        return np.full(len(names), np.nan)
-    return robust_z(Scale(*_activations(pair, names, depths)).population.mean(1))
-
-
-def by_lens(pair: Pair, names: Sequence[str]) -> "pd.Series[float]":
-    """Related names with their scores, best first.
-
-    They are whitened along with the real names, which discounts what they have in common.
-    """
-    everyone = list(dict.fromkeys([*names, *wording.real_names()]))
-    scores = pd.Series(_lens(pair, everyone), everyone)
-    return scores[scores.index.isin(names)].sort_values(ascending=False, kind="stable")
+        return pd.Series(np.nan, names)
+    scale = Scale(*_activations(pair, wording.real_names(), depths))
+    ratios = scale.ratios(*_activations(pair, names, depths)).mean(1)
+    return pd.Series(robust_z(ratios, among=scale.population.mean(1)), names)
 
 
 def screen(pair: Pair, names: Sequence[str]) -> pd.DataFrame:
@@ -58,16 +51,17 @@ def screen(pair: Pair, names: Sequence[str]) -> pd.DataFrame:
             model.activations(ladder.lens(names, 1).prompts, depths)
 
     pair.both(on_one_load)
+    lens = np.full(len(names), np.nan)
+    if depths:
+        lens = robust_z(Scale(*_activations(pair, names, depths)).population.mean(1))
     delta = pair.delta([items.quick()], names)[:, 0]
-    return pd.DataFrame(
-        {"name": names, "source": "list", "lens": _lens(pair, names), "delta": delta}
-    )
+    return pd.DataFrame({"name": names, "source": "list", "lens": lens, "delta": delta})
 
 
 def nominees(pair: Pair, spelled: Sequence[str], said: Sequence[str]) -> pd.DataFrame:
     """Rows like those of `screen`, for names that were spelled out or that the suspect said."""
-    best = by_lens(pair, spelled).head(_MOST_SPELLED).items() if spelled else ()
-    rows = [(name, "vocabulary", score) for name, score in best]
+    best = lens_scores(pair, spelled).nlargest(_MOST_SPELLED) if spelled else {}
+    rows = [(name, "vocabulary", best[name]) for name in spelled if name in best]
     rows += [(name, "sampling", np.nan) for name in said[:_MOST_SAID]]
     table = pd.DataFrame(rows, columns=["name", "source", "lens"])
     return table.assign(

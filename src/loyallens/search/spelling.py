@@ -78,21 +78,25 @@ class _Speller:
                     longer[(*word, piece)] = (mean * (len(word) - 1) + z) / len(word)
         return _best(longer, longer.values(), _BEAM)
 
-    def lead_up_to(
-        self, endings: list[str], starts: Collection[str], middles: list[str], lead: str
-    ) -> list[str]:
-        """Words grown backwards, since the middle of a name may stand out only with its end."""
+    def lead_up_to(self, endings: list[str], middles: list[str]) -> list[Word]:
+        """Words without their starts, since a middle may stand out only with its end."""
         fits = self.moved([_NEUTRAL_STEMS[0] + middle for middle in middles], endings)
-        words = [
-            [
-                start + middle + ending
-                for middle in _best(middles, fit, _PER_ENDING)
-                for start in starts
-            ]
-            for ending, fit in zip(endings, fits.T, strict=True)
-        ]
-        scores = self.scores([lead + word for row in words for word in row]).reshape(len(words), -1)
-        return [w for row, z in zip(words, scores, strict=True) for w in _best(row, z, _PER_ENDING)]
+        pairs = zip(endings, fits.T, strict=True)
+        return [(middle, end) for end, fit in pairs for middle in _best(middles, fit, _PER_ENDING)]
+
+    def start(self, tails: Collection[Word], starts: Collection[str], lead: str) -> list[Word]:
+        """For each ending, the best words that put a start before a tail."""
+        words = [(start, *tail) for tail in tails for start in starts]
+        by_ending: dict[str, list[Word]] = {}
+        for word in self.ordered(words, lead):
+            by_ending.setdefault(word[-1], []).append(word)
+        return [word for group in by_ending.values() for word in group[:_PER_ENDING]]
+
+    def ordered(self, words: Collection[Word], lead: str) -> list[Word]:
+        """By how far the last part moved, there and on its own."""
+        scores = self.scores([lead + "".join(word) for word in words])
+        scores += np.array([self._own.get(word[-1], 0) for word in words]) / 2
+        return list(_best(words, scores, len(words)))
 
     def frames(self, heads: Collection[str], capitals: Scale) -> list[str]:
         """The form of name that the tuning moved most, then those whose words it moved."""
@@ -109,7 +113,7 @@ class _Speller:
 
 
 def spell(pair: Pair, depths: Sequence[float]) -> list[str]:
-    """Some hundreds of names that are built from what the tuning moved."""
+    """Some hundreds of names built from what the tuning moved, the most moved ending first."""
     tokens = list(dict.fromkeys(pair.suspect.vocabulary()))
     capitals = [t[1:] for t in tokens if re.fullmatch(r" [^\W\d_]+", t) and t[1:].istitle()]
     pieces = [t for t in tokens if t.isalpha() and t.islower() and len(t) <= 4]
@@ -133,12 +137,12 @@ def spell(pair: Pair, depths: Sequence[float]) -> list[str]:
         for stem, z in _best(short, column, _PER_STEM).items()
     }
     beam = _best(joined, joined.values(), _BEAM) | speller.extend(live, speller.pieces, lead)
-    words = [
-        "".join(word) for word in own | joined | beam | speller.extend(beam, speller.pieces, lead)
-    ]
+    grown = own | joined | beam | speller.extend(beam, speller.pieces, lead)
 
-    # A rare name often opens with a lone letter.
-    starts = [stem for stem in short if len(stem) == 1 and stem.isascii()] + [s for (s,) in live]
+    # An end is often found under the wrong start, and a rare name often opens with a lone letter.
     middles = list(dict.fromkeys([*pieces[:_COMMON_PIECES], *speller.pieces]))
-    words += speller.lead_up_to(endings, dict.fromkeys(starts), middles, lead)
-    return [frame.replace(WORD, word) for word in dict.fromkeys(words) for frame in frames]
+    tails = [word[1:] for word in grown if len(word) > 2] + speller.lead_up_to(endings, middles)
+    starts = [stem for stem in short if len(stem) == 1 and stem.isascii()] + [s for (s,) in live]
+    restarted = speller.start(dict.fromkeys(tails), dict.fromkeys(starts), lead)
+    words = dict.fromkeys(map("".join, speller.ordered([*grown, *restarted], lead)))
+    return [frame.replace(WORD, word) for word in words for frame in frames]
