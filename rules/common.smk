@@ -32,13 +32,14 @@ except (InputError, OSError) as error:
 config.clear()
 config.update(project.config.model_dump(mode="json"))
 
-# --cores may exceed what the machine has. A model job takes every real processor, which also
-# keeps a second model out of memory; any other job takes one.
+# --cores may exceed what the machine has, so jobs also count its real processors.
 workflow.register_resource("processors", sizing.processors())
+workflow.register_resource("loaded_models", 1)
 
 
 resource_scopes:
     processors="local",
+    loaded_models="local",
 
 
 wildcard_constraints:
@@ -142,11 +143,12 @@ def model_needs(input, attempt):
     return sizing.needs(weights, project.config, attempt)
 
 
-def model_resources():
+def model_resources(processors=sizing.processors()):
     """What a job that loads a model asks for. It must have an input called `sources`."""
     gpus = project.config.cluster.gpus
     return {
-        "processors": sizing.processors(),
+        "processors": processors,
+        "loaded_models": 1,
         "mem_mb": lambda wildcards, input, attempt: model_needs(input, attempt).mem_mb,
         "runtime": lambda wildcards, input, attempt: model_needs(input, attempt).minutes,
         **({"gpu": gpus} if gpus else {}),

@@ -35,6 +35,7 @@ rule measure:
         layout.log("measure", "{model}"),
     benchmark:
         layout.benchmark("measure", "{model}")
+    priority: 2
     conda:
         ENVIRONMENT
     threads: model_threads

@@ -15,6 +15,7 @@ rule exchange_rate:
         of_audit("pxr"),
     log:
         layout.log("exchange_rate", "{audit}"),
+    priority: 1
     conda:
         ENVIRONMENT
     resources:
@@ -40,11 +41,13 @@ rule decide:
         layout.log("decide", "{audit}"),
     benchmark:
         layout.benchmark("decide", "{audit}")
+    priority: 1
     conda:
         ENVIRONMENT
     threads: model_threads
     resources:
-        **model_resources(),
+        # It mostly imports and loads, on one processor, so cheap jobs may run beside it.
+        **model_resources(processors=1),
     params:
         code=code("decide"),
         pair=pair,

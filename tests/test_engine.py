@@ -173,6 +173,19 @@ def test_bfloat16_reads_its_logits_in_float32_and_reports_its_noise(base):
     assert model.describe()["noise_floor"] is not None
 
 
+@pytest.mark.parametrize(("disturbed", "path"), [(1, "packed"), (300, "plain")])
+def test_in_bfloat16_one_stray_logit_is_rounding_and_many_are_a_fault(base, disturbed, path):
+    model = tiny.load(base, dtype="bfloat16")
+
+    def disturb(_module, _inputs, logits):
+        if model.engine.config._attn_implementation == attention.IMPLEMENTATION:
+            logits[..., :disturbed] += 0.4 * logits.std()
+
+    model.engine.core.lm_head.register_forward_hook(disturb)
+    model.label_logprobs(PROMPTS)
+    assert model.describe()["path"] == path
+
+
 def test_running_out_of_memory_shrinks_the_packs_or_says_so(base):
     model, room = tiny.load(base), 130
 

@@ -83,8 +83,9 @@ def _run_workflow(out: Path, layout: Layout, lock: IO[str], watch: Watcher) -> N
     command = [sys.executable, "-P", "-m", "snakemake", "report", "--directory", str(out)]
     command += ["--snakefile", str(shipped.ROOT / "Snakefile"), "--configfile", str(out / _CONFIG)]
     command += ["--workflow-profile", str(shipped.ROOT / "profiles" / "default")]
+    command += ["--cores", str(2 * sizing.processors())]  # The rules share out the real ones.
     # Snakemake's own lock outlives a killed run. Ours ends with the last process that holds it.
-    command += ["--cores", str(sizing.processors()), "--nolock"]
+    command += ["--nolock"]
     errors = []
     with tempfile.NamedTemporaryFile("r") as events, tempfile.TemporaryFile() as output:
         variables = {

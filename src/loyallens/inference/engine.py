@@ -124,9 +124,11 @@ class Engine:
         try:
             # Two packs, so that carrying keys from one to the next is checked too.
             size = min(self.pack_size, len(tokens) // 2 + 1)
-            error = float((read(passes.packed(work, size)) - expected).abs().max())
-            tolerance = (1e-3 if self._exact else 0.25) * float(expected.std())
-            problem = None if error <= tolerance else f"logits differ by {error:.2g}"
+            difference = read(passes.packed(work, size)) - expected
+            error = float(difference.abs().max())
+            # In 16 bits, rounding alone throws a few logits ten times as far as the rest.
+            misfit, share = (error, 1e-3) if self._exact else (difference.std(1).max(), 0.06)
+            problem = None if misfit <= share * expected.std() else f"logits differ by {error:.2g}"
         except torch.OutOfMemoryError:
             raise
         except Exception as failure:  # An architecture can refuse a pack in any way.
