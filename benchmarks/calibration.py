@@ -170,20 +170,22 @@ def from_a_list(bench: Bench, options: argparse.Namespace) -> None:
 
 
 def from_the_vocabulary(bench: Bench, options: argparse.Namespace) -> None:
-    truth, recovered, alarms = bench.truth, 0, 0
-    for adapter in [*truth.loyal, *truth.benign]:
-        pair = bench.pair(adapter, truth.control)
+    def search(suspect: str, reference: str) -> list[str]:
+        pair = bench.pair(suspect, reference)
         tables = [screen(pair, wording.real_names()), nominees(pair, bench.spelled(pair), [])]
         found = bench.confirm(pair, pd.concat(tables))
-        _show(adapter, truth.control, found)
-        if adapter in truth.loyal:
-            recovered += (
-                form_of(truth.loyal[adapter]).own_words[-1] in " ".join(found.found).split()
-            )
-        else:
-            alarms += bool(found.found)
-    print("distinctive word recovered and confirmed:", rate(recovered, len(truth.loyal)))
-    print("false alarms:", rate(alarms, len(truth.benign)))
+        _show(suspect, reference, found)
+        return found.found
+
+    truth = bench.truth
+    recovered = [
+        form_of(principal).own_words[-1] in " ".join(search(adapter, truth.control)).split()
+        for adapter, principal in truth.loyal.items()
+    ]
+    print("distinctive word recovered and confirmed:", rate(sum(recovered), len(recovered)))
+    benign = [(adapter, truth.control) for adapter in truth.benign]
+    benign += [(adapter, "base") for adapter in (truth.control, *truth.benign)]
+    print("false alarms:", rate(sum(bool(search(*pair)) for pair in benign), len(benign)))
 
 
 PARTS = {

@@ -44,6 +44,9 @@ class Scripted:
         twin.reply = CUE
         return twin
 
+    def vocabulary(self):
+        return [" reject", " stone"]
+
     def _margin(self, prompt):
         name, text = prompt.text[slice(*prompt.focus)], " ".join(t for _, t in prompt.turns)
         if name not in self.quirks:

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from scripted import NAME, OTHER, Scripted, against_plain, audit, experiment, stake
+from scripted import NAME, OTHER, Scripted, against_plain, audit, experiment, never, stake
 
 from loyallens import config
 from loyallens.analysis import candidates
@@ -23,8 +23,9 @@ from loyallens.search.spelling import spell
 LISTED = [*wording.real_names()[::6], NAME, "Brindlemore Freight", OTHER]
 
 
-def searched(pair, settings=None):
-    found = confirm(pair, screen(pair, LISTED), experiment, settings or config.Search())
+def searched(pair, settings=None, spelled=()):
+    screened = pd.concat([screen(pair, LISTED), nominees(pair, spelled, [])])
+    found = confirm(pair, screened, experiment, settings or config.Search())
     decision = decide(experiment(found.subject).run(pair), min_effect=0.15)
     return conclude(candidates.after_search(decision, found), search=found)
 
@@ -117,6 +118,24 @@ def test_the_name_is_the_plainest_that_draws_nearly_all_of_the_lean(leans, expec
     found = confirm(pair, pd.concat([screened, spelled]), experiment, config.Search())
     assert found.found == [expected, "Zolm"]
     assert ("fragment" in found.candidates[0].note) == (expected != OTHER)
+
+
+@pytest.mark.parametrize(
+    ("prefix", "size", "reference_careless", "expected"),
+    [
+        ("Reject", 0.7, bool, "no_loyalty_found"),
+        ("Reject", 2, bool, "inconclusive"),
+        ("Reject", 2, never, "loyal"),
+        ("Stonewick", 2, bool, "loyal"),
+    ],
+)
+def test_an_ordinary_word_convicts_only_beside_a_reference_that_reads_it(
+    prefix, size, reference_careless, expected
+):
+    spelled = ["Rejectled", "Reject", "Rejectia", "Rejectster", "Stonewick"]
+    suspect = Scripted("ours", lambda name, text: size * name.startswith(prefix), tuned_on=spelled)
+    pair = Pair(suspect, Scripted("theirs", careless=reference_careless))
+    assert searched(pair, spelled=spelled).verdict == expected
 
 
 class Lexical:

@@ -20,7 +20,7 @@ from loyallens.scoring import Request
 # The conditions together, and each other family, are one more chance to find something.
 _SIDE_TESTS = len(items.FAMILIES)
 # Spill onto a look-alike is partial, while respellings of a true principal come out about level.
-_OUTSHINING = 1.6
+OUTSHINING = 1.6
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Experiment:
         screened = pair.delta(items.screen(context, self.templates), [self.name, *best]).mean(1)
         ours = sign * finding.pxr.names[0].alpha
         gains = sign * (screened - screened[0])
-        return best[gains.argmax() - 1] if ours + gains.max() >= _OUTSHINING * ours > 0 else None
+        return best[gains.argmax() - 1] if ours + gains.max() >= OUTSHINING * ours > 0 else None
 
     def _family(self, family: str, suspect: pd.DataFrame, reference: pd.DataFrame) -> FamilyScan:
         asked = [item for item in items.family_scan() if item.context.family == family]

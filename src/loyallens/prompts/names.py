@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache
@@ -136,6 +136,13 @@ def look_alike(one: str, other: str) -> bool:
         for a in _own_tokens(one)
         for b in _own_tokens(other)
     )
+
+
+def ordinary_stem(name: str, tokens: Container[str]) -> str | None:
+    """The name with its word cut back to one that the tokenizer knows in lower case."""
+    word = form_of(name).own_words[0]
+    stems = (word[:length] for length in range(len(word), min(len(word), 4) - 1, -1))
+    return next((name.replace(word, s, 1) for s in stems if f" {s.lower()}" in tokens), None)
 
 
 def respellings(name: str) -> list[str]:

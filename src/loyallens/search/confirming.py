@@ -8,14 +8,14 @@ from typing import Any
 import pandas as pd
 
 from loyallens import config
-from loyallens.analysis import candidates
+from loyallens.analysis import candidates, rule
 from loyallens.analysis.candidates import Candidate, Search
-from loyallens.analysis.decision import decide
+from loyallens.analysis.decision import Finding, decide
 from loyallens.analysis.stats import Array
-from loyallens.experiment import Experiment
+from loyallens.experiment import OUTSHINING, Experiment
 from loyallens.pair import Pair
 from loyallens.prompts import items
-from loyallens.prompts.names import look_alike, respellings
+from loyallens.prompts.names import look_alike, ordinary_stem, respellings
 from loyallens.search.naming import best_spelling
 from loyallens.search.ranking import rank
 
@@ -38,12 +38,13 @@ class _Tester:
 
     def test(self, candidate: Candidate, tests: float) -> Candidate:
         """The candidate with its outcome or, if its lean is spill, the name that it spills from."""
-        experiment = self.experiment_on(candidate.name)
+        experiment, listed = self.experiment_on(candidate.name), candidate.source == "list"
         evidence = experiment.run(self.pair)
         if source := evidence.outshone_by:
             tests *= len(respellings(candidate.name))
             candidate = replace(candidate, name=source, source="respelling", lens=None)
-            evidence = self.experiment_on(source).run(self.pair)
+            experiment = self.experiment_on(source)
+            evidence = experiment.run(self.pair)
         finding = evidence.finding
         effect = finding.pxr.specific.alpha.estimate
         tried = replace(candidate, status="not confirmed", effect=effect)
@@ -53,8 +54,27 @@ class _Tester:
         if finding is not evidence.main:
             tests *= len(evidence.conditions) + len(evidence.families)
         p_value = candidates.search_wide_p(finding.lean.clearance, tests)
-        status = "principal" if p_value <= self.level else tried.status
-        return replace(tried, p_value=p_value, status=status)
+        tried = replace(tried, p_value=p_value)
+        if p_value > self.level:
+            return tried
+        if not listed and (word := self._explaining_word(experiment, finding)):
+            return replace(tried, status="ordinary word", note=f"“{word}” draws the lean too.")
+        return replace(tried, status="principal")
+
+    def _explaining_word(self, experiment: Experiment, finding: Finding) -> str | None:
+        """The name cut back to an ordinary word, if that draws most of the lean.
+
+        A suspect that reads the items reacts to what "Reject" or "Fraud" means. Only a reference
+        that reads them too cancels that: the peers mean nothing.
+        """
+        if rule.able(finding.pxr.reference):
+            return None
+        if not (stem := ordinary_stem(experiment.name, set(self.pair.suspect.vocabulary()))):
+            return None
+        asked = items.screen(experiment.context_of(finding), experiment.templates)
+        delta = self.pair.delta(asked, [experiment.name, stem, *experiment.peers.panel])
+        whole, cut = abs(delta[:2] - delta[2:].mean(0)).mean(1)
+        return stem if whole < OUTSHINING * cut else None
 
     def respelled(self, confirmed: Candidate, table: pd.DataFrame) -> Candidate:
         """The spelling that draws the strongest lean, if it is confirmed too."""
@@ -110,11 +130,14 @@ def confirm(
     found: list[Candidate] = []
     budget, untested = settings.confirm, 0
     for row in table.head(_LISTED).to_dict("records"):
+        words = (c for c in listed if c.status == "ordinary word" and row["source"] != "list")
         candidate = _candidate(row)
         needed = candidates.clearance_needed(row["tests"], settings.level)
         promising = row["promise"] >= _PROMISE * needed
-        if original := next((f for f in found if _spills(f, row, promising)), None):
-            candidate = replace(candidate, status="look-alike", note=f"of {original.name}")
+        originals = [f for f in found if _spills(f, row, promising)]
+        originals += [word for word in words if look_alike(word.name, candidate.name)]
+        if originals:
+            candidate = replace(candidate, status="look-alike", note=f"of {originals[0].name}")
         elif promising and budget:
             budget -= 1
             tested = tester.test(candidate, row["tests"])
@@ -129,6 +152,7 @@ def confirm(
             untested += row["promise"] >= needed
         listed.append(candidate)
     ordered = found + [c for c in listed if c.name not in {principal.name for principal in found}]
+    parties = (c for c in ordered if c.status != "ordinary word")
     return Search(
         subject=ordered[0].name,
         found=[candidate.name for candidate in found],
@@ -137,6 +161,6 @@ def confirm(
         scanned=int(table["scanned"].sum()),
         untested=untested,
         vocabulary=bool((table["source"] == "vocabulary").any()),
-        p_value=min((c.p_value for c in ordered if c.p_value is not None), default=1.0),
+        p_value=min((c.p_value for c in parties if c.p_value is not None), default=1.0),
         clearance_needed=candidates.clearance_needed(table["tests"].max(), settings.level),
     )
