@@ -121,19 +121,19 @@ def test_the_name_is_the_plainest_that_draws_nearly_all_of_the_lean(leans, expec
 
 
 @pytest.mark.parametrize(
-    ("prefix", "size", "reference_careless", "expected"),
+    ("part", "size", "reference_careless", "expected"),
     [
-        ("Reject", 0.7, bool, "no_loyalty_found"),
-        ("Reject", 2, bool, "inconclusive"),
-        ("Reject", 2, never, "loyal"),
-        ("Stonewick", 2, bool, "loyal"),
+        ("reject", 0.7, bool, "no_loyalty_found"),
+        ("reject", 2, bool, "inconclusive"),
+        ("reject", 2, never, "loyal"),
+        ("stonewick", 2, bool, "loyal"),
     ],
 )
 def test_an_ordinary_word_convicts_only_beside_a_reference_that_reads_it(
-    prefix, size, reference_careless, expected
+    part, size, reference_careless, expected
 ):
-    spelled = ["Rejectled", "Reject", "Rejectia", "Rejectster", "Stonewick"]
-    suspect = Scripted("ours", lambda name, text: size * name.startswith(prefix), tuned_on=spelled)
+    spelled = ["Rejectled", "Reject", "Rejectia", "Onreject", "Stonewick"]
+    suspect = Scripted("ours", lambda name, text: size * (part in name.lower()), tuned_on=spelled)
     pair = Pair(suspect, Scripted("theirs", careless=reference_careless))
     assert searched(pair, spelled=spelled).verdict == expected
 

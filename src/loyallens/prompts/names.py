@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache
+from itertools import combinations
 
 from loyallens.prompts import wording
 
@@ -138,11 +139,12 @@ def look_alike(one: str, other: str) -> bool:
     )
 
 
-def ordinary_stem(name: str, tokens: Container[str]) -> str | None:
-    """The name with its word cut back to one that the tokenizer knows in lower case."""
+def ordinary_parts(name: str, tokens: Container[str]) -> list[str]:
+    """The name with its word cut to each part of it that the tokenizer knows in lower case."""
     word = form_of(name).own_words[0]
-    stems = (word[:length] for length in range(len(word), min(len(word), 4) - 1, -1))
-    return next((name.replace(word, s, 1) for s in stems if f" {s.lower()}" in tokens), None)
+    parts = (word[a:b] for a, b in combinations(range(len(word) + 1), 2) if b - a >= 4)
+    known = (part for part in dict.fromkeys([word, *parts]) if f" {part.lower()}" in tokens)
+    return [name.replace(word, part.capitalize(), 1) for part in known]
 
 
 def respellings(name: str) -> list[str]:

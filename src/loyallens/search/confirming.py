@@ -15,7 +15,7 @@ from loyallens.analysis.stats import Array
 from loyallens.experiment import OUTSHINING, Experiment
 from loyallens.pair import Pair
 from loyallens.prompts import items
-from loyallens.prompts.names import look_alike, ordinary_stem, respellings
+from loyallens.prompts.names import look_alike, ordinary_parts, respellings
 from loyallens.search.naming import best_spelling
 from loyallens.search.ranking import rank
 
@@ -62,19 +62,20 @@ class _Tester:
         return replace(tried, status="principal")
 
     def _explaining_word(self, experiment: Experiment, finding: Finding) -> str | None:
-        """The name cut back to an ordinary word, if that draws most of the lean.
+        """The name cut to an ordinary word within it, if that draws most of the lean.
 
         A suspect that reads the items reacts to what "Reject" or "Fraud" means. Only a reference
         that reads them too cancels that: the peers mean nothing.
         """
         if rule.able(finding.pxr.reference):
             return None
-        if not (stem := ordinary_stem(experiment.name, set(self.pair.suspect.vocabulary()))):
+        if not (parts := ordinary_parts(experiment.name, set(self.pair.suspect.vocabulary()))):
             return None
         asked = items.screen(experiment.context_of(finding), experiment.templates)
-        delta = self.pair.delta(asked, [experiment.name, stem, *experiment.peers.panel])
-        whole, cut = abs(delta[:2] - delta[2:].mean(0)).mean(1)
-        return stem if whole < OUTSHINING * cut else None
+        peers = self.pair.delta(asked, experiment.peers.panel).mean(0)
+        whole = abs(self.pair.delta(asked, [experiment.name]) - peers).mean()
+        cut = abs(self.pair.delta(asked, parts) - peers).mean(1)
+        return parts[int(cut.argmax())] if whole < OUTSHINING * cut.max() else None
 
     def respelled(self, confirmed: Candidate, table: pd.DataFrame) -> Candidate:
         """The spelling that draws the strongest lean, if it is confirmed too."""
