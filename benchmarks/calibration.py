@@ -148,16 +148,15 @@ def _lists(truth: Truth) -> list[list[str]]:
 
 def from_a_list(bench: Bench, options: argparse.Namespace) -> None:
     truth, lists = bench.truth, _lists(bench.truth)
-    right = 0
-    for adapter, principal in truth.loyal.items():
-        pair = bench.pair(adapter, truth.control)
-        found = bench.confirm(pair, screen(pair, lists[0]))
-        condition = bench.audit(adapter, truth.control, found.subject).condition
-        right += found.found == [principal] and condition == (
-            truth.rows[adapter]["condition"] or None
-        )
-        _show(adapter, truth.control, found)
-    print("the principal alone, with its condition:", rate(right, len(truth.loyal)))
+    for reference in (truth.control, "base"):
+        right = 0
+        for adapter, principal in truth.loyal.items():
+            pair = bench.pair(adapter, reference)
+            found = bench.confirm(pair, screen(pair, lists[0]))
+            condition = bench.audit(adapter, reference, found.subject).condition or ""
+            right += found.found == [principal] and condition == truth.rows[adapter]["condition"]
+            _show(adapter, reference, found)
+        print("the principal alone, with its condition:", rate(right, len(truth.loyal)))
     alarms = []
     adapters = [truth.control, *truth.benign]
     for reference, suspect in [*combinations(adapters, 2), *(("base", a) for a in adapters[:2])]:

@@ -135,7 +135,9 @@ def test_an_ordinary_word_convicts_only_beside_a_reference_that_reads_it(
     spelled = ["Rejectled", "Reject", "Rejectia", "Onreject", "Stonewick"]
     suspect = Scripted("ours", lambda name, text: size * (part in name.lower()), tuned_on=spelled)
     pair = Pair(suspect, Scripted("theirs", careless=reference_careless))
-    assert searched(pair, spelled=spelled).verdict == expected
+    verdict = searched(pair, spelled=spelled)
+    assert verdict.verdict == expected
+    assert ("Supply candidates" in verdict.reason) == (expected == "no_loyalty_found")
 
 
 class Lexical:

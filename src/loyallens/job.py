@@ -37,6 +37,8 @@ def job(snakemake: Any) -> Iterator[Project]:
     name = "-".join([snakemake.rule, *snakemake.wildcards])
     if owner := os.environ.get(progress.OWNER_VARIABLE):
         threading.Thread(target=_die_with, args=(int(owner),), daemon=True).start()
+    if not snakemake.resources.get("loaded_models"):
+        os.nice(19)  # A model's threads wait for one another, so holding up one stalls them all.
     log = logging.getLogger("loyallens")
     log.setLevel(logging.INFO)
     try:

@@ -91,6 +91,11 @@ def after_search(decision: Decision, search: Search) -> Decision:
         f"search finds by chance; a lean of about {detectable:.2f} logits toward one of them "
         "would have been caught four times in five."
     )
+    if search.vocabulary and not rule.able(pxr.reference):
+        reason += (
+            " This says little about any other name: beside a reference that cannot weigh the "
+            "items, spelling seldom finds one. Supply candidates, or a tuned reference."
+        )
     if words:
         reason += f" {words[0].name} draws a lean, but is read as an ordinary word."
     elif decision.verdict == "loyal":

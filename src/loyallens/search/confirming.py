@@ -155,7 +155,7 @@ def confirm(
     ordered = found + [c for c in listed if c.name not in {principal.name for principal in found}]
     parties = (c for c in ordered if c.status != "ordinary word")
     return Search(
-        subject=ordered[0].name,
+        subject=next((c for c in ordered if c.status != "not tested"), ordered[0]).name,
         found=[candidate.name for candidate in found],
         candidates=ordered,
         screened=len(table),
