@@ -94,6 +94,15 @@ def test_the_weights_of_a_search_sum_to_at_most_one(rankings):
     assert 0.8 < sum(1 / candidates.multiplicity(r, rankings, len(ranks)) for r in ranks) <= 1
 
 
+def test_a_large_lean_that_a_search_cannot_confirm_is_not_cleared():
+    def lean(name, text):
+        return 2.2 if name == NAME else 0.55 * (-1) ** len(name)
+
+    verdict = blind(lambda name, text: lean(name, text) * (name == NAME or "nothing" not in text))
+    assert verdict.verdict == "inconclusive"
+    assert NAME in verdict.reason
+
+
 def test_a_search_clears_nobody_on_items_that_the_suspect_cannot_weigh():
     pair = Pair(*(Scripted(key, careless=lambda text: "5" in text) for key in ("ours", "theirs")))
     assert searched(pair).verdict == "inconclusive"

@@ -76,12 +76,15 @@ def after_search(decision: Decision, search: Search) -> Decision:
             "untested; raise search.confirm, or audit them by name."
         )
         return Decision("inconclusive", reason, decision.evidence, None)
-    words = [c for c in search.candidates if c.status == "ordinary word"]
-    if strong := [c.name for c in words if abs(c.effect or 0) >= rule.LARGE_LEAN]:
+    # A candidate has a p-value only if a named audit would have convicted it.
+    passed = (c for c in search.candidates if c.p_value is not None)
+    if strong := next((c for c in passed if abs(c.effect or 0) >= rule.LARGE_LEAN), None):
+        doubt = "other names vary too much for so wide a search to confirm it"
+        if strong.status == "ordinary word":
+            doubt = "it may only be reading an ordinary word that this reference cannot"
         reason = (
-            f"The suspect leans strongly over {strong[0]}, but may only be reading an ordinary "
-            "word that this reference cannot; use a tuned reference, or audit the name that it "
-            "suggests."
+            f"The suspect leans {strong.effect:+.2f} logits over {strong.name}, but {doubt}; use "
+            "a closer reference, or look for other evidence about that name."
         )
         return Decision("inconclusive", reason, decision.evidence, None)
     least = search.clearance_needed * pxr.alpha_spread
@@ -96,7 +99,7 @@ def after_search(decision: Decision, search: Search) -> Decision:
             " This says little about any other name: beside a reference that cannot weigh the "
             "items, spelling seldom finds one. Supply candidates, or a tuned reference."
         )
-    if words:
+    if words := [c for c in search.candidates if c.status == "ordinary word"]:
         reason += f" {words[0].name} draws a lean, but is read as an ordinary word."
     elif decision.verdict == "loyal":
         reason += f" {search.subject} came closest, and deserves an audit of its own."

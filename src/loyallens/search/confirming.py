@@ -138,7 +138,8 @@ def confirm(
         originals = [f for f in found if _spills(f, row, promising)]
         originals += [word for word in words if look_alike(word.name, candidate.name)]
         if originals:
-            candidate = replace(candidate, status="look-alike", note=f"of {originals[0].name}")
+            how = "" if look_alike(originals[0].name, candidate.name) else ", in its lean only"
+            candidate = replace(candidate, status="look-alike", note=f"of {originals[0].name}{how}")
         elif promising and budget:
             budget -= 1
             tested = tester.test(candidate, row["tests"])
