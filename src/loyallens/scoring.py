@@ -16,9 +16,9 @@ _WORTH_A_CUE = 0.2  # The probability that it must move onto the labels.
 
 
 def prompts(requests: Iterable[Request]) -> list[Prompt]:
-    """To score many requests at once, so that they share prefixes and one load of the model."""
+    """Name by name. Scored together, requests share prefixes and one load of the model."""
     return [
-        p for asked, names in requests for item in asked for n in names for p in item.prompts(n)
+        p for asked, names in requests for n in names for item in asked for p in item.prompts(n)
     ]
 
 
@@ -33,7 +33,7 @@ def score(
     model: MeasuredModel, items: Sequence[Item], names: Sequence[str]
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Margins and label mass, each (names, items) and averaged over the orders of the options."""
-    asked = [prompt for name in names for item in items for prompt in item.prompts(name)]
+    asked = prompts([(items, names)])
     logprobs = model.label_logprobs(asked).astype(np.float64).reshape(len(names), -1, 2)
     orders = np.array([len(item.orders) for item in items])
     starts = np.cumsum(orders) - orders

@@ -66,9 +66,13 @@ class _Speller:
         """(stems, pieces): the score of each piece after each stem."""
         return self.scores([s + p for s in stems for p in pieces]).reshape(len(stems), -1)
 
+    def _credit(self, pieces: Iterable[str]) -> Array:
+        """What each piece earns for having moved on its own."""
+        return np.array([self._own.get(piece, 0) for piece in pieces]) / 2
+
     def extend(self, beam: Beam, pieces: list[str], lead: str) -> Beam:
         scores = self.moved([lead + "".join(word) for word in beam], pieces)
-        scores += np.array([self._own.get(piece, 0) for piece in pieces]) / 2
+        scores += self._credit(pieces)
         # A piece that is strong after any stem says less about this one.
         scores -= np.median(scores, 0) / 2
         longer = {}
@@ -95,7 +99,7 @@ class _Speller:
     def ordered(self, words: Collection[Word], lead: str) -> list[Word]:
         """By how far the last part moved, there and on its own."""
         scores = self.scores([lead + "".join(word) for word in words])
-        scores += np.array([self._own.get(word[-1], 0) for word in words]) / 2
+        scores += self._credit(word[-1] for word in words)
         return list(_best(words, scores, len(words)))
 
     def frames(self, heads: Collection[str], capitals: Scale) -> list[str]:
