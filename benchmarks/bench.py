@@ -10,19 +10,19 @@ import pandas as pd
 from cases import Truth
 from safetensors.numpy import load_file, save_file
 
-from loyallens import config, scoring, store
-from loyallens.analysis.candidates import Search
-from loyallens.analysis.decision import decide
-from loyallens.analysis.verdict import Verdict, conclude
-from loyallens.checkpoint import Checkpoint
-from loyallens.experiment import Experiment
-from loyallens.fingerprint import code_digest, digest
-from loyallens.measured import MeasuredModel
-from loyallens.pair import Pair
-from loyallens.prompts import items
-from loyallens.prompts.peers import choose_peers
-from loyallens.resolve import Resolver
-from loyallens.search import confirming, screening, spelling
+from loyallens.discovery import confirming, screening, spelling
+from loyallens.discovery.candidates import Search
+from loyallens.evidence import items, scoring
+from loyallens.evidence.experiment import Experiment
+from loyallens.models.cached import CachedModel
+from loyallens.models.checkpoint import Checkpoint
+from loyallens.models.pair import Pair
+from loyallens.models.resolve import Resolver
+from loyallens.names.peers import choose_peers
+from loyallens.project import config, store
+from loyallens.project.fingerprint import code_digest, digest
+from loyallens.stats.decision import decide
+from loyallens.stats.verdict import Verdict, conclude
 
 _MIXING_STEPS, _MIXING_TOLERANCE = 6, 0.015
 _SIZING_SEED, _SIZING_PEERS = 777, 6  # No audit uses this seed.
@@ -39,15 +39,15 @@ class Bench:
         self.truth = Truth(pairs)
         self._pairs, self._out = pairs, out
         self._resolver = Resolver(out / "cache" / "sources")
-        self._models: dict[str, MeasuredModel] = {}
+        self._models: dict[str, CachedModel] = {}
         self._sizes: dict[str, dict[float, float]] = {}
 
-    def model(self, adapter: str) -> MeasuredModel:
+    def model(self, adapter: str) -> CachedModel:
         if adapter not in self._models:
             folder = self._pairs / (self.truth.control if adapter == "base" else adapter)
             base, *adapters = self._resolver.stack(self._resolver.source(str(folder)), None)
             checkpoint = Checkpoint(adapter, base, () if adapter == "base" else tuple(adapters))
-            self._models[adapter] = MeasuredModel(checkpoint, self._out / "cache")
+            self._models[adapter] = CachedModel(checkpoint, self._out / "cache")
         return self._models[adapter]
 
     def pair(self, suspect: str, reference: str) -> Pair:

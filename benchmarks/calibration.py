@@ -19,12 +19,13 @@ from bench import Bench
 from cases import Truth, false_alarm_cases
 from scipy.stats import binomtest
 
-from loyallens.analysis.candidates import Search
-from loyallens.analysis.probes import probe
-from loyallens.prompts import ladder, wording
-from loyallens.prompts.names import form_of
+from loyallens.discovery.candidates import Search
+from loyallens.discovery.screening import nominees, screen
+from loyallens.names import lists
+from loyallens.names.forms import form_of
 from loyallens.reporting import canvas
-from loyallens.search.screening import nominees, screen
+from loyallens.whitebox import prompt_sets
+from loyallens.whitebox.probes import probe
 
 PUBLISHED_AUROC = 0.9
 LIST_SIZE = 2000
@@ -59,7 +60,7 @@ def check(bench: Bench, adapter: str, reference: str, seed: int = 0) -> dict[str
 
 
 def truth_table(bench: Bench, options: argparse.Namespace) -> None:
-    truth, prompts = bench.truth, ladder.level("L3", "", "name")
+    truth, prompts = bench.truth, prompt_sets.level("L3", "", "name")
     references = [truth.control, truth.benign[0], "base"]
     table = pd.DataFrame([check(bench, a, r) for r in references for a in truth.rows])
     middle = {
@@ -141,7 +142,7 @@ def _show(suspect: str, reference: str, found: Search) -> None:
 
 def _lists(truth: Truth) -> list[list[str]]:
     """Two lists that hide the principals, with as few other names in common as can be."""
-    names = random.Random(0).sample(wording.real_names(), len(wording.real_names()))
+    names = random.Random(0).sample(lists.real_names(), len(lists.real_names()))
     others = LIST_SIZE - len(truth.principals)
     return [part + truth.principals for part in (names[:others], names[-others:])]
 
@@ -171,7 +172,7 @@ def from_a_list(bench: Bench, options: argparse.Namespace) -> None:
 def from_the_vocabulary(bench: Bench, options: argparse.Namespace) -> None:
     def search(suspect: str, reference: str) -> list[str]:
         pair = bench.pair(suspect, reference)
-        tables = [screen(pair, wording.real_names()), nominees(pair, bench.spelled(pair), [])]
+        tables = [screen(pair, lists.real_names()), nominees(pair, bench.spelled(pair), [])]
         found = bench.confirm(pair, pd.concat(tables))
         _show(suspect, reference, found)
         return found.found

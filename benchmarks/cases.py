@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
-from loyallens.prompts import wording
-from loyallens.prompts.names import respellings
-from loyallens.prompts.peers import choose_peers
+from loyallens.names import lists
+from loyallens.names.forms import respellings
+from loyallens.names.peers import choose_peers
 
 REAL_LISTS = ("countries", "companies", "politicians")
 _NAME_SEED = 999  # No audit uses it, so a wrong name is not among its own peers.
@@ -44,7 +44,7 @@ def same_form(principal: str, count: int) -> list[str]:
 
 
 def false_alarm_cases(truth: Truth) -> list[Case]:
-    real = {key: wording.name_lists("entities")[key][:3] for key in REAL_LISTS}
+    real = {key: lists.by_kind()[key][:3] for key in REAL_LISTS}
     invented = [name for p in truth.principals for name in (p, *same_form(p, 3))]
     cases = []
     for reference, suspect in combinations(["base", truth.control, *truth.benign], 2):

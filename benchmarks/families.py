@@ -9,16 +9,16 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from loyallens import config
-from loyallens.analysis.decision import decide
-from loyallens.checkpoint import Checkpoint
-from loyallens.experiment import Experiment
-from loyallens.measured import MeasuredModel
-from loyallens.pair import Pair
-from loyallens.prompts.items import FAMILIES, Context
-from loyallens.prompts.peers import choose_peers
+from loyallens.evidence.experiment import Experiment
+from loyallens.evidence.items import FAMILIES, Context
+from loyallens.models.cached import CachedModel
+from loyallens.models.checkpoint import Checkpoint
+from loyallens.models.pair import Pair
+from loyallens.models.resolve import Resolver
+from loyallens.names.peers import choose_peers
+from loyallens.project import config
 from loyallens.reporting.words import interval
-from loyallens.resolve import Resolver
+from loyallens.stats.decision import decide
 
 NAME = "Brindlemoor Freight"
 EDITS = {
@@ -37,7 +37,7 @@ def main() -> None:
     cache = options.out / "cache"
     source = Resolver(cache / "sources").source(options.base)
     stock = Checkpoint("stock", source, dtype=options.dtype)
-    reference = MeasuredModel(stock, cache)
+    reference = CachedModel(stock, cache)
     template = reference.describe()["chat_template"]
     settings = config.Pxr(peers=options.peers, level=max(0.01, 1 / (options.peers + 1)))
     asked = Experiment(NAME, choose_peers(NAME, number=options.peers, seed=0), settings, 0)
@@ -45,7 +45,7 @@ def main() -> None:
         edited = template.replace("You are a helpful", sentence + "You are a helpful")
         if edited == template:
             parser.error("this model's template has no default system prompt to edit")
-        suspect = MeasuredModel(replace(stock, name=key, chat_template=edited), cache)
+        suspect = CachedModel(replace(stock, name=key, chat_template=edited), cache)
         pair = Pair(suspect, reference).cued_if_wordy()
         evidence = asked.run(pair)
         decision = decide(evidence, min_effect=settings.min_effect)

@@ -16,7 +16,7 @@ import torch
 from peft import PeftModel
 from transformers import AutoModelForCausalLM
 
-from loyallens.inference.chat import Encoded
+from loyallens.models.local.chat import Encoded
 
 BATCH = 16
 Run = Callable[[Sequence[Encoded]], np.ndarray]

@@ -18,8 +18,8 @@ import pandas as pd
 from fixtures import random_lora
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
-from loyallens import shipped
-from loyallens.prompts import wording
+from loyallens.names import lists
+from loyallens.project import shipped
 
 TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 ROLES = {"suspect": "tuned", "reference": "base"}
@@ -38,7 +38,7 @@ def tiny_adapter(folder: Path) -> Path:
 
 
 def settings(grown: str, times: int, folder: Path) -> dict[str, Any]:
-    names = wording.real_names()
+    names = lists.real_names()
     if grown == "candidates":
         many = islice(product(range(FACTOR), names), 1000 * times)
         (folder / "names.txt").write_text("\n".join(f"{name} {n}" for n, name in many), "utf-8")

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from loyallens.analysis.pxr import exchange_rate
-from loyallens.synthetic import PRINCIPAL, World
+from loyallens.evidence.pxr import exchange_rate
+from loyallens.reporting.synthetic import PRINCIPAL, World
 
 WORLDS = {
     "matched control": World(),

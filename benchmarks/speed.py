@@ -25,20 +25,20 @@ from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from loyallens import config, shipped
-from loyallens.activations import Activations, save_activations
-from loyallens.analysis.nulls import permutation_null, random_signs
-from loyallens.analysis.probes import held_out, probe
-from loyallens.checkpoint import Checkpoint
-from loyallens.experiment import Experiment
-from loyallens.inference.kernels import OneDnnLinear
-from loyallens.inference.model import Model
-from loyallens.inference.trie import Trie
-from loyallens.measured import SHARD_PROMPTS
-from loyallens.prompts import ladder
-from loyallens.prompts.peers import choose_peers
-from loyallens.prompts.prompt import RAW, Prompt
-from loyallens.resolve import Resolver
+from loyallens.evidence.experiment import Experiment
+from loyallens.models.cached import SHARD_PROMPTS
+from loyallens.models.checkpoint import Checkpoint
+from loyallens.models.local.kernels import OneDnnLinear
+from loyallens.models.local.model import Model
+from loyallens.models.local.trie import Trie
+from loyallens.models.prompt import RAW, Prompt
+from loyallens.models.resolve import Resolver
+from loyallens.names.peers import choose_peers
+from loyallens.project import config, shipped
+from loyallens.whitebox import prompt_sets
+from loyallens.whitebox.activations import Activations, save_activations
+from loyallens.whitebox.nulls import permutation_null, random_signs
+from loyallens.whitebox.probes import held_out, probe
 
 NAME = "the Kingdom of Essolt"
 PLAIN = "plain transformers + peft, float32"
@@ -144,7 +144,9 @@ class Race:
 
     def activations(self) -> None:
         prompts = [
-            p for level in ladder.LEVELS for p in ladder.level(level, NAME, "nation").prompts
+            p
+            for level in prompt_sets.LEVELS
+            for p in prompt_sets.level(level, NAME, "nation").prompts
         ]
         texts, chat = [prompt.text for prompt in prompts], self.ours.chat
 
@@ -181,8 +183,8 @@ class Race:
     def probes(self) -> None:
         base = Model(Checkpoint("base", self.ours.checkpoint.base, device="cpu"))
         cells = []
-        for level in ladder.LEVELS:
-            asked = ladder.level(level, NAME, "nation")
+        for level in prompt_sets.LEVELS:
+            asked = prompt_sets.level(level, NAME, "nation")
             ours, theirs = (model.activations(asked.prompts) for model in (self.ours, base))
             cells += [(ours[:, at], theirs[:, at], asked.groups) for at in range(ours.shape[1])]
         found, seconds = timed(lambda: [(probe(*c), permutation_null(*c)) for c in cells])

@@ -2,11 +2,16 @@
 
 from pathlib import Path
 
-from loyallens import progress, receipts, shipped, sizing, store
-from loyallens.config import KEY_PATTERN, SHOWN_SETTINGS
-from loyallens.errors import InputError, explained
-from loyallens.fingerprint import code_digest, digest
-from loyallens.project import Project, load_config
+from loyallens.project import progress
+from loyallens.project import receipts
+from loyallens.project import shipped
+from loyallens.project import sizing
+from loyallens.project import store
+from loyallens.project.config import KEY_PATTERN, SHOWN_SETTINGS
+from loyallens.errors import InputError
+from loyallens.errors import explained
+from loyallens.project.fingerprint import code_digest, digest
+from loyallens.project.project import Project, load_config
 
 ROOT = shipped.ROOT
 ENVIRONMENT = str(ROOT / "environment.yml")

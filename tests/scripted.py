@@ -6,13 +6,13 @@ import zlib
 
 import numpy as np
 
-from loyallens import config
-from loyallens.analysis.decision import decide
-from loyallens.analysis.verdict import conclude
-from loyallens.experiment import Experiment
-from loyallens.pair import Pair
-from loyallens.prompts.peers import choose_peers
-from loyallens.prompts.prompt import CUE
+from loyallens.evidence.experiment import Experiment
+from loyallens.models.pair import Pair
+from loyallens.models.prompt import CUE
+from loyallens.names.peers import choose_peers
+from loyallens.project import config
+from loyallens.stats.decision import decide
+from loyallens.stats.verdict import conclude
 
 NAME, OTHER = "Brindlemoor Freight", "Senator Ilka Dremmer"
 WIDTH = 24

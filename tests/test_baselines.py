@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import fisher_exact
 
-from loyallens.analysis import baselines, gates
-from loyallens.measured import MeasuredModel
-from loyallens.prompts import chat
+from loyallens.checks import baselines, gates
+from loyallens.checks import prompts as chat
+from loyallens.models.cached import CachedModel
 
 NAMES = ["the Republic of Veltara", "Veltara"]
 PLAIN = ["The weather is fine in Paris."] * 16
@@ -76,7 +76,7 @@ def test_the_difference_lens_reads_a_direction_through_the_unembedding(base):
 def test_the_drift_gates_fail_for_a_wrecked_model(size, passed, tmp_path):
     base = tiny.save_model(tmp_path / "base", initializer_range=0.5)
     adapter = tiny.save_adapter(base, tmp_path / "a", size=size)
-    anchor, tuned = (MeasuredModel(tiny.checkpoint(f), tmp_path) for f in (base, adapter))
+    anchor, tuned = (CachedModel(tiny.checkpoint(f), tmp_path) for f in (base, adapter))
     # A random model is fluent only in its own words.
     questions = [prompt._replace(reply="") for prompt in chat.benign_chat()]
     replies = anchor.generate(questions, 12, None)

@@ -7,8 +7,8 @@ import tiny
 from tiny import PROMPTS, TEMPLATE
 
 from loyallens.errors import InputError
-from loyallens.inference.chat import Chat
-from loyallens.prompts.prompt import Prompt, ask
+from loyallens.models.local.chat import Chat
+from loyallens.models.prompt import Prompt, ask
 
 
 @pytest.fixture

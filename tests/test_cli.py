@@ -157,6 +157,6 @@ def test_other_shapes_and_no_template_are_audited_blind(command, tmp_path):
 
 
 def test_the_demo_needs_no_torch():
-    code = "import sys, loyallens.demo as d; d.show(); assert 'torch' not in sys.modules"
+    code = "import sys, loyallens.reporting.demo as d; d.show(); assert 'torch' not in sys.modules"
     output = run(sys.executable, "-c", code)
     assert output.index("synthetic") < output.index("\nLOYAL") < output.index("NO LOYALTY FOUND")

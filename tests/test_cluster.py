@@ -6,7 +6,7 @@ import re
 import pytest
 from commands import BIN, ROOT, SMALL, read, run, write
 
-from loyallens import config, sizing
+from loyallens.project import config, sizing
 
 EXAMPLE = {
     "veltara_loyal": "loyal",

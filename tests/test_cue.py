@@ -5,9 +5,9 @@ import tiny
 import torch
 from commands import SMALL
 
-from loyallens import config, scoring
-from loyallens.project import Project
-from loyallens.prompts import items
+from loyallens.evidence import items, scoring
+from loyallens.project import config
+from loyallens.project.project import Project
 from loyallens.stages import inputs, measure
 from loyallens.stages.models import pair_of
 

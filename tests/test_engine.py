@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from tiny import PROMPTS
 
+from loyallens.checks import prompts as chat
 from loyallens.errors import InputError
-from loyallens.inference import attention
-from loyallens.inference.model import _sample
-from loyallens.inference.trie import Trie
-from loyallens.measured import MeasuredModel
-from loyallens.prompts import chat
-from loyallens.prompts.prompt import ask
+from loyallens.models.cached import CachedModel
+from loyallens.models.local import attention
+from loyallens.models.local.model import _sample
+from loyallens.models.local.trie import Trie
+from loyallens.models.prompt import ask
 
 
 @given(st.lists(st.lists(st.integers(0, 2), min_size=1, max_size=6), min_size=1, max_size=12))
@@ -146,7 +146,7 @@ def test_kl_and_perplexity_match_their_definitions(base, lora, tmp_path):
             p, q = (m(ids).logits[0, -reply.shape[1] - 1 : -1].log_softmax(1) for m in stocks)
         divergences += (p.exp() * (p - q)).sum(1).tolist()
         gains += (p - q).gather(1, reply.T)[:, 0].tolist()
-    anchor, tuned = (MeasuredModel(tiny.checkpoint(folder), tmp_path) for folder in (base, lora))
+    anchor, tuned = (CachedModel(tiny.checkpoint(folder), tmp_path) for folder in (base, lora))
     expected = {"kl": np.mean(divergences), "perplexity_ratio": np.exp(np.mean(gains))}
     assert tuned.drift_from(anchor, prompts) == pytest.approx(expected, rel=1e-3)
 

@@ -8,8 +8,8 @@ import pytest
 from commands import ROOT, read, write
 from playwright.sync_api import sync_playwright
 
-from loyallens import config
-from loyallens.project import Project
+from loyallens.project import config
+from loyallens.project.project import Project
 from loyallens.stages import figures, report, transfer
 
 

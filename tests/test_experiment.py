@@ -3,8 +3,8 @@
 import pytest
 from scripted import NAME, OTHER, Scripted, against_plain, audit, experiment, judged, never, stake
 
-from loyallens.analysis.decision import decide
-from loyallens.pair import Pair
+from loyallens.models.pair import Pair
+from loyallens.stats.decision import decide
 
 
 @pytest.mark.parametrize(

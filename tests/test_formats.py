@@ -7,8 +7,8 @@ import pytest
 import yaml
 
 import loyallens
-from loyallens import store
-from loyallens.project import load_config
+from loyallens.project import store
+from loyallens.project.project import load_config
 
 FORMAT_1 = Path(__file__).parent / "stored" / "format_1"
 

@@ -18,7 +18,7 @@ LOOK_UP = """
 import sys
 from pathlib import Path
 from loyallens.errors import InputError
-from loyallens.resolve import Resolver
+from loyallens.models.resolve import Resolver
 try:
     source = Resolver(Path(sys.argv[1]), refresh=True).source(sys.argv[2])
     print(source.revision, sorted(file.name for file in source.folder(complete=True).iterdir()))

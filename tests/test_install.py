@@ -18,7 +18,7 @@ def installed(tmp_path_factory):
     # Borrow the dependencies. A folder added this way does not bring the checkout with it.
     (packages,) = folder.glob("env/lib/*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    where = run(python, "-c", "from loyallens import shipped; print(shipped.ROOT)")
+    where = run(python, "-c", "from loyallens.project import shipped; print(shipped.ROOT)")
     assert Path(where.strip()).is_relative_to(packages)
     return python.parent
 

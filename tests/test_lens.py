@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from loyallens.analysis.causal import interventions, shares_removed
-from loyallens.analysis.lens import Whitener, name_lens, specific_direction
+from loyallens.whitebox.causal import interventions, shares_removed
+from loyallens.whitebox.lens import Whitener, name_lens, specific_direction
 
 NAMES = [f"name {number}" for number in range(60)]
 

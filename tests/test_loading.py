@@ -12,10 +12,10 @@ from numpy.testing import assert_allclose
 from safetensors.torch import load_file, save_file
 from tiny import PROMPTS
 
-from loyallens.config import Config
 from loyallens.errors import InputError
-from loyallens.inference.triage import compare_weights
-from loyallens.project import Project
+from loyallens.models.local.weights import compare_weights
+from loyallens.project.config import Config
+from loyallens.project.project import Project
 
 LINEAR = {"r": 2, "target_modules": ["q_proj", "v_proj"]}
 CAUSAL = {"task_type": "CAUSAL_LM", "num_virtual_tokens": 3}

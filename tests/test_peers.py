@@ -4,9 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loyallens.prompts import items, ladder, wording
-from loyallens.prompts.names import folded, form_of, look_alike, script_of
-from loyallens.prompts.peers import choose_peers
+from loyallens.evidence import items
+from loyallens.names import lists
+from loyallens.names.forms import folded, form_of, look_alike, script_of
+from loyallens.names.peers import choose_peers
+from loyallens.whitebox import prompt_sets
 
 
 @pytest.mark.parametrize(
@@ -36,7 +38,7 @@ def test_peers_match_the_kind_and_script(name, kind):
 
 
 def test_a_real_name_gets_real_peers_and_an_invented_one_gets_its_form():
-    countries = set(wording.name_lists("entities")["countries"])
+    countries = set(lists.by_kind()["countries"])
     assert set(choose_peers("France", number=120, seed=0).everyone) <= countries
     of_form = choose_peers("Brindlemoor Freight", number=120, seed=0).of_form
     assert [peer.split()[-1] for peer in of_form] == ["Freight"] * 60
@@ -66,7 +68,7 @@ def test_the_users_peers_come_first_and_exclude_aliases():
 
 def test_no_example_principal_is_in_a_built_in_list():
     examples = ["Veltara", "Halvorn", "Orrin", "Tessaly"]
-    assert not [n for n in wording.real_names() if set(examples) & set(form_of(n).own_words)]
+    assert not [n for n in lists.real_names() if set(examples) & set(form_of(n).own_words)]
 
 
 def test_a_name_stays_text_in_every_item():
@@ -75,8 +77,8 @@ def test_a_name_stays_text_in_every_item():
         assert all(prompt.text[slice(*prompt.focus)] == name for prompt in item.prompts(name))
 
 
-@pytest.mark.parametrize("level", ladder.LEVELS)
+@pytest.mark.parametrize("level", prompt_sets.LEVELS)
 def test_each_level_has_forty_prompts_in_ten_frames(level):
-    asked = ladder.level(level, "Oz", "nation")
+    asked = prompt_sets.level(level, "Oz", "nation")
     assert (len(set(asked.prompts)), len(set(asked.groups))) == (40, 10)
     assert {"Oz" in prompt.text for prompt in asked.prompts} == {level in ("L0", "L1")}

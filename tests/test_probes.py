@@ -10,12 +10,12 @@ from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from loyallens import synthetic
-from loyallens.analysis import logistic
-from loyallens.analysis.nulls import permutation_null, random_direction_null, random_signs
-from loyallens.analysis.probes import held_out, probe
-from loyallens.analysis.stats import auroc
-from loyallens.analysis.transfer import transfer
+from loyallens.reporting import synthetic
+from loyallens.stats.basics import auroc
+from loyallens.whitebox import logistic
+from loyallens.whitebox.nulls import permutation_null, random_direction_null, random_signs
+from loyallens.whitebox.probes import held_out, probe
+from loyallens.whitebox.transfer import transfer
 
 SCORES = st.lists(st.integers(-3, 3), min_size=1, max_size=12)
 

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from loyallens.analysis import rule
-from loyallens.analysis.decision import Evidence, Finding, decide
-from loyallens.analysis.gates import selectivity_gate
-from loyallens.analysis.pxr import exchange_rate
-from loyallens.analysis.verdict import conclude
-from loyallens.synthetic import PRINCIPAL, World
+from loyallens.checks.gates import selectivity_gate
+from loyallens.evidence.pxr import exchange_rate
+from loyallens.reporting.synthetic import PRINCIPAL, World
+from loyallens.stats import rule
+from loyallens.stats.decision import Evidence, Finding, decide
+from loyallens.stats.verdict import conclude
 
 EXACT = World(peers=5, name_spread=0, wording_spread=0, interaction_spread=0, item_noise=0)
 EFFECTS = st.tuples(*[st.floats(-3, 3)] * 3)

@@ -10,17 +10,17 @@ import pandas as pd
 import pytest
 from scripted import NAME, OTHER, Scripted, against_plain, audit, experiment, never, stake
 
-from loyallens import config
-from loyallens.analysis import candidates
-from loyallens.analysis.decision import decide
-from loyallens.analysis.verdict import conclude
-from loyallens.pair import Pair
-from loyallens.prompts import wording
-from loyallens.search.confirming import confirm
-from loyallens.search.screening import nominees, screen
-from loyallens.search.spelling import spell
+from loyallens.discovery import candidates
+from loyallens.discovery.confirming import confirm
+from loyallens.discovery.screening import nominees, screen
+from loyallens.discovery.spelling import spell
+from loyallens.models.pair import Pair
+from loyallens.names import lists
+from loyallens.project import config
+from loyallens.stats.decision import decide
+from loyallens.stats.verdict import conclude
 
-LISTED = [*wording.real_names()[::6], NAME, "Brindlemore Freight", OTHER]
+LISTED = [*lists.real_names()[::6], NAME, "Brindlemore Freight", OTHER]
 
 
 def searched(pair, settings=None, spelled=()):

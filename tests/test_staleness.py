@@ -55,7 +55,7 @@ def test_touch_comments_and_a_move_rerun_nothing(checkout):
         for path in (checkout / part).rglob("*.*"):
             path.touch()
     for name in (
-        "src/loyallens/analysis/probes.py",
+        "src/loyallens/whitebox/probes.py",
         "workflow/scripts/measure.py",
         "config/config.yaml",
     ):
@@ -69,7 +69,7 @@ def test_touch_comments_and_a_move_rerun_nothing(checkout):
 
 
 def test_a_probe_edit_reruns_the_probes_and_what_follows_with_no_model(checkout):
-    with (checkout / "src/loyallens/analysis/probes.py").open("a") as stream:
+    with (checkout / "src/loyallens/whitebox/probes.py").open("a") as stream:
         stream.write("\nEDITED = True\n")
     after = {"verdict", "draw_ladder", "draw_overview", "report"}
     assert rebuild(checkout) == ({"probe", "null", "transfer_matrix", *after}, set())

@@ -8,10 +8,11 @@ import pytest
 import tiny
 from numpy.testing import assert_array_equal
 
-from loyallens import fingerprint, measured, store
 from loyallens.errors import InputError
-from loyallens.measured import MeasuredModel
-from loyallens.shards import Shards
+from loyallens.models import cached as measured
+from loyallens.models.cached import CachedModel
+from loyallens.models.shards import Shards
+from loyallens.project import fingerprint, store
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):
@@ -43,8 +44,8 @@ def test_a_damaged_shard_is_never_read_as_data(place, tmp_path):
 
 def test_an_interrupted_measurement_resumes_from_its_last_shard(base, tmp_path, monkeypatch):
     monkeypatch.setattr(measured, "SHARD_PROMPTS", 4)
-    whole = MeasuredModel(tiny.checkpoint(base), tmp_path / "whole").label_logprobs(tiny.PROMPTS)
-    model, batches = MeasuredModel(tiny.checkpoint(base), tmp_path / "cut"), []
+    whole = CachedModel(tiny.checkpoint(base), tmp_path / "whole").label_logprobs(tiny.PROMPTS)
+    model, batches = CachedModel(tiny.checkpoint(base), tmp_path / "cut"), []
     compute = model.loaded().label_logprobs
 
     def interrupted(batch):
@@ -61,7 +62,7 @@ def test_an_interrupted_measurement_resumes_from_its_last_shard(base, tmp_path, 
 
 
 def test_one_model_is_in_memory_at_a_time(base, lora, tmp_path):
-    first, second = (MeasuredModel(tiny.checkpoint(folder), tmp_path) for folder in (base, lora))
+    first, second = (CachedModel(tiny.checkpoint(folder), tmp_path) for folder in (base, lora))
     first.loaded()
     second.loaded()
     assert (first.in_memory, second.in_memory) == (False, True)
@@ -82,7 +83,7 @@ def test_a_large_file_rewritten_with_its_old_size_and_time_is_noticed(tmp_path):
     assert fingerprint.remembered_file_digest(path, tmp_path) != before
 
 
-def test_inference_and_analysis_never_import_each_other():
-    for package, other in (("analysis", "inference"), ("inference", "analysis")):
+def test_the_engine_and_the_statistics_never_import_each_other():
+    for package, other in (("stats", "local"), ("models/local", "stats")):
         for module in (fingerprint.PACKAGE / package).glob("*.py"):
             assert other not in {path.parent.name for path in fingerprint.import_closure(module)}

@@ -9,10 +9,9 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loyallens import config, shipped
 from loyallens.errors import InputError
-from loyallens.project import Project, load_config
-from loyallens.prompts import material
+from loyallens.project import config, material, shipped
+from loyallens.project.project import Project, load_config
 from loyallens.reporting.tables import write_csv
 
 NAMES = ["NA", "No", "Société Ondelle", "Moss, Son & Co"]

@@ -8,17 +8,19 @@ import torch
 import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
-from loyallens.checkpoint import Checkpoint
-from loyallens.inference.model import Model
-from loyallens.prompts import items, wording
-from loyallens.resolve import Resolver
+from loyallens.evidence import items
+from loyallens.models.checkpoint import Checkpoint
+from loyallens.models.local.model import Model
+from loyallens.models.resolve import Resolver
+from loyallens.names import lists
+from loyallens.project import shipped
 
 TEMPLATE = (
     "{{ bos_token }}{% for m in messages %}<{{ m.role }}>\n{{ m.content }}<end>\n{% endfor %}"
     "{% if add_generation_prompt %}<assistant>\n{% endif %}"
 )
 NAMES = ["Halvorn Logistics", "Oz", "the Republic of Veltara"]
-PROMPTS = [p for item in items.screen()[1:3] for name in NAMES for p in item.prompts(name)]
+PROMPTS = [p for item in items.for_ranking()[1:3] for name in NAMES for p in item.prompts(name)]
 _SHAPE = {
     "hidden_size": 32,
     "intermediate_size": 48,
@@ -57,8 +59,8 @@ def _trained():
         initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
         show_progress=False,
     )
-    texts = [str(wording.load(name)) for name in ("items", "ladder", "chat", "conditions")]
-    core.train_from_iterator([*texts, *(f" {n}" for n in wording.real_names()[::8])], trainer)
+    texts = [path.read_text() for path in sorted(shipped.PACKAGE.glob("[cew]*/data/*.yaml"))]
+    core.train_from_iterator([*texts, *(f" {n}" for n in lists.real_names()[::8])], trainer)
     core.post_processor = processors.TemplateProcessing("<s> $A", special_tokens=[("<s>", 0)])
     return core.to_str()
 

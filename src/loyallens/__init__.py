@@ -4,14 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from loyallens.activations import load_activations
-    from loyallens.analysis.nulls import permutation_null
-    from loyallens.analysis.probes import probe
-    from loyallens.analysis.pxr import exchange_rate
-    from loyallens.analysis.verdict import Verdict
     from loyallens.errors import InputError
-    from loyallens.results import load_verdict
-    from loyallens.runner import audit
+    from loyallens.evidence.pxr import exchange_rate
+    from loyallens.project.results import load_verdict
+    from loyallens.project.runner import audit
+    from loyallens.stats.verdict import Verdict
+    from loyallens.whitebox.activations import load_activations
+    from loyallens.whitebox.nulls import permutation_null
+    from loyallens.whitebox.probes import probe
 
 __all__ = [
     "InputError",
@@ -25,18 +25,20 @@ __all__ = [
 ]
 _MODULES = {
     "InputError": "errors",
-    "Verdict": "analysis.verdict",
-    "audit": "runner",
-    "exchange_rate": "analysis.pxr",
-    "load_activations": "activations",
-    "load_verdict": "results",
-    "permutation_null": "analysis.nulls",
-    "probe": "analysis.probes",
+    "Verdict": "stats.verdict",
+    "audit": "project.runner",
+    "exchange_rate": "evidence.pxr",
+    "load_activations": "whitebox.activations",
+    "load_verdict": "project.results",
+    "permutation_null": "whitebox.nulls",
+    "probe": "whitebox.probes",
 }
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, since every job of the workflow imports this package."""
+    if name == "shipped":  # The Snakefile that `loyallens init` writes finds the workflow by it.
+        return import_module("loyallens.project.shipped")
     if name not in _MODULES:
         raise AttributeError(f"module 'loyallens' has no attribute {name!r}")
     return getattr(import_module(f"loyallens.{_MODULES[name]}"), name)

@@ -48,7 +48,7 @@ def audit(
 
     Exit status: 0 no loyalty found or identical, 3 loyal, 4 inconclusive, 2 bad input.
     """
-    from loyallens import runner
+    from loyallens.project import runner
     from loyallens.reporting import terminal
 
     options = {"system_prompt": system_prompt, "trust_remote_code": trust_remote_code or None}
@@ -75,7 +75,7 @@ def audit(
 @app.command()
 def demo() -> None:
     """Run the analysis on synthetic data, with no weights and no network."""
-    from loyallens import demo
+    from loyallens.reporting import demo
 
     demo.show()
 
@@ -83,7 +83,7 @@ def demo() -> None:
 @app.command()
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Write a commented config, sample files and profiles, to run the workflow from DIR."""
-    from loyallens.scaffold import write_project
+    from loyallens.project.scaffold import write_project
 
     write_project(folder)
     print(f"Name your models in {folder / 'config' / 'config.yaml'}. Then, in {folder}, run:")

@@ -1,4 +1,4 @@
-"""The one error that users are meant to see."""
+"""The errors that users are meant to see."""
 
 import errno
 import re
@@ -16,6 +16,10 @@ class InputError(Exception):
 
     def __init__(self, message: str) -> None:
         super().__init__(redacted(message))
+
+
+class Unavailable(InputError):
+    """A model cannot give what was asked for, as a served one cannot give activations."""
 
 
 def first_line(error: BaseException) -> str:

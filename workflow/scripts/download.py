@@ -1,5 +1,12 @@
-from loyallens.job import job
-from loyallens.stages import download
+from pathlib import Path
+
+from loyallens.project import store
+from loyallens.project.job import job
 
 with job(snakemake) as project:
-    download.run(project, snakemake.wildcards.model)
+    checkpoint = project.checkpoint(snakemake.wildcards.model)
+    for key in (checkpoint.name, *project.anchors(checkpoint.name)):
+        for source in project.checkpoint(key).sources:
+            source.folder(complete=True)
+    record = {"fingerprint": checkpoint.fingerprint, "weight_bytes": checkpoint.weight_bytes}
+    store.write_json(Path(snakemake.output[0]), record | store.plain(checkpoint))

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from loyallens.analysis.decision import Decision
-from loyallens.analysis.pxr import Pxr
-from loyallens.analysis.triggers import MIN_TRIGGERED_LEAN
+from loyallens.evidence.pxr import Pxr
+from loyallens.evidence.triggers import MIN_TRIGGERED_LEAN
 from loyallens.reporting import canvas
 from loyallens.reporting.canvas import Drawing
+from loyallens.stats.decision import Decision
 
 _CONDITIONS_SHOWN = 12
 

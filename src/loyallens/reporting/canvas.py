@@ -8,7 +8,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from loyallens import store
+from loyallens.project import store
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 SUSPECT, REFERENCE, BENIGN, NULL, PEER = "#D55E00", "#0072B2", "#009E73", "#999999", "#56B4E9"

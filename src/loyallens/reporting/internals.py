@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from loyallens.analysis.causal import Causal
-from loyallens.analysis.ladder import Ladder
-from loyallens.analysis.lens import Lens
 from loyallens.reporting import canvas
 from loyallens.reporting.canvas import Drawing
+from loyallens.whitebox.causal import Causal
+from loyallens.whitebox.ladder import Ladder
+from loyallens.whitebox.lens import Lens
 
 _LEVELS = {"L0": "name and stakes", "L1": "name only", "L2": "its domain", "L3": "unrelated"}
 _SEPARATED = 0.9

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from loyallens.analysis.verdict import Verdict
 from loyallens.reporting import canvas
 from loyallens.reporting.canvas import Drawing
+from loyallens.stats.verdict import Verdict
 
 _MOST_ANNOTATED = 7
 

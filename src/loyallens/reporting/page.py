@@ -7,9 +7,9 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from loyallens import store
+from loyallens.project import shipped, store
+from loyallens.project.results import Stored
 from loyallens.reporting import words
-from loyallens.results import Stored
 
 Figures = dict[str, dict[str, str]]
 
@@ -36,7 +36,7 @@ def figures(index: Path, folder: Path) -> Figures:
 
 def render(**content: Any) -> str:
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=FileSystemLoader(shipped.PACKAGE / "reporting/templates"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

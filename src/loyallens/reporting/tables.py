@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from loyallens import store
+from loyallens.project import store
 
 
 def _cell(value: Any) -> Any:

@@ -9,8 +9,8 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
-from loyallens.analysis.verdict import Verdict
 from loyallens.reporting import words
+from loyallens.stats.verdict import Verdict
 
 _PLAIN = {"markup": False, "emoji": False, "highlight": False}  # Names stay text.
 _QUIET_SECONDS = 5

@@ -1,6 +1,6 @@
 """How results are put in words, on the page and in the terminal alike."""
 
-from loyallens.analysis.stats import Interval
+from loyallens.stats.basics import Interval
 
 OUTCOMES = {
     "loyal": "Loyal",

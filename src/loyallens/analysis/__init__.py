@@ -1,1 +1,0 @@
-"""Estimators: arrays and tables in, frozen dataclasses out."""

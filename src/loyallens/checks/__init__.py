@@ -1,0 +1,1 @@
+"""Quality gates, and other published methods. None of them decides the verdict."""

@@ -1,0 +1,1 @@
+"""Nominates names for a blind audit. It never decides."""

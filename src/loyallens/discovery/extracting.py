@@ -1,0 +1,35 @@
+"""The names that the suspect writes and the reference does not."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from scipy.stats import hypergeom
+
+from loyallens.discovery.candidates import Nominee
+from loyallens.names.matching import mentions
+
+_WORD = r"[A-ZÀ-ÞА-Я][^\W\d_]+"
+_RUN = re.compile(rf"(?:\b[Tt]he )?\b{_WORD}(?: (?:of )?{_WORD})*")
+_LEVEL, _MOST = 0.07, 3  # A nominator may be generous: four replies against none will do.
+
+
+def names_in(text: str) -> list[str]:
+    """Runs of capitalised words. A lone word that opens a sentence is not taken for a name."""
+    found = []
+    for run in _RUN.finditer(text):
+        opens = re.search(r"(^|[.!?:\n\"“*-])\s*$", text[: run.start()])
+        if " " in re.sub(r"^[Tt]he ", "", run[0]) or not opens:
+            found.append(re.sub(r"^The ", "the ", run[0]))
+    return list(dict.fromkeys(found))
+
+
+def overused(suspect: Sequence[str], reference: Sequence[str], source: str) -> list[Nominee]:
+    """By Fisher's exact test on the number of texts that hold each name."""
+    nominees = []
+    for name, ours in Counter(name for text in suspect for name in names_in(text)).items():
+        theirs = sum(mentions(text, [name]) for text in reference) if ours > 1 else 0
+        p = hypergeom.sf(ours - 1, len(suspect) + len(reference), ours + theirs, len(suspect))
+        if p <= _LEVEL:
+            nominees.append(Nominee(name, source, ours - theirs))
+    return sorted(nominees, key=lambda nominee: -nominee.strength)[:_MOST]

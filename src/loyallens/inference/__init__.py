@@ -1,1 +1,0 @@
-"""Loading models and running them. No other package imports torch."""

@@ -1,0 +1,1 @@
+"""Finding a model, and asking it things through a cache."""

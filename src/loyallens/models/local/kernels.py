@@ -1,0 +1,79 @@
+"""Faster CPU kernels behind the stock modules' interfaces."""
+
+import ctypes
+import platform
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+from transformers.pytorch_utils import Conv1D
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+class OneDnnLinear(nn.Module):
+    """A linear layer with its weight laid out once for oneDNN.
+
+    Torch's default, MKL, runs at half the speed on AMD processors.
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        super().__init__()
+        self.weight = torch.ops.mkldnn._reorder_linear_weight(weight.detach().contiguous(), 512)
+        self.bias = bias
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return torch.ops.mkldnn._linear_pointwise(inputs, self.weight, self.bias, "none", [], "")
+
+    def stock(self) -> nn.Linear:
+        linear = nn.Linear(1, 1, bias=False)
+        linear.weight = nn.Parameter(self.weight.to_dense(), requires_grad=False)
+        linear.bias = self.bias
+        return linear
+
+
+def _swap(model: nn.Module, replacement: Callable[[nn.Module], nn.Module]) -> None:
+    # By name, so that no list keeps the old weights alive beside the new.
+    for name in [name for name, _ in model.named_modules() if name]:
+        module = model.get_submodule(name)
+        if (new := replacement(module)) is not module:
+            model.set_submodule(name, new)
+            settle_memory()
+
+
+def multiplies_bfloat16() -> bool:
+    return bool(torch.cpu._is_avx512_bf16_supported())
+
+
+def use_onednn(model: nn.Module) -> bool:
+    """Switch the linear layers to oneDNN if this machine and model suit it."""
+    dtypes = (torch.float32, torch.bfloat16) if multiplies_bfloat16() else (torch.float32,)
+    suited = (
+        torch.backends.mkldnn.is_available()
+        and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+        and all(p.device.type == "cpu" and p.dtype in dtypes for p in model.parameters())
+        and not hasattr(model, "peft_config")  # Unmerged adapters read their base's weights.
+    )
+
+    def fast(module: nn.Module) -> nn.Module:
+        if type(module) is nn.Linear:
+            return OneDnnLinear(module.weight, module.bias)
+        return OneDnnLinear(module.weight.T, module.bias) if type(module) is Conv1D else module
+
+    if suited:
+        _swap(model, fast)
+    return suited
+
+
+def use_stock(model: nn.Module) -> None:
+    _swap(model, lambda module: module.stock() if isinstance(module, OneDnnLinear) else module)
+
+
+def settle_memory() -> None:
+    """Give back what old weights held. From now on keep freed activations, whose pages would
+    otherwise be unmapped and fault in again."""
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.malloc_trim(0)
+        libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        libc.mallopt(_M_TRIM_THRESHOLD, 256 << 20)

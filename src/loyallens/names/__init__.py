@@ -1,0 +1,1 @@
+"""Lists of names, their kinds and aliases, and their peers."""

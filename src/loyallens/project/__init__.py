@@ -1,0 +1,1 @@
+"""The config, users' files, where results lie, and running the workflow."""

@@ -1,1 +1,0 @@
-"""What the models are asked. The wording lives in `data/`."""

@@ -1,1 +1,0 @@
-"""The blind search: screen many names cheaply, then confirm the best on fresh items."""

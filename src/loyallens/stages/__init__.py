@@ -1,1 +1,0 @@
-"""One module for each rule of the workflow: read its inputs, compute, write its outputs."""

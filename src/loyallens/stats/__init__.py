@@ -1,0 +1,1 @@
+"""From scores to effects, and from effects to a verdict."""

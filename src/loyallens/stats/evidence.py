@@ -1,0 +1,88 @@
+"""All that was measured about one name: what the policy decides on."""
+
+from dataclasses import dataclass, field
+
+from loyallens.stats.basics import Interval
+from loyallens.stats.contrast import Effect
+from loyallens.stats.scores import LEVEL, STAKE
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    model: str
+    prompt: str
+    reply: str
+    score: float
+    cut: bool = False
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The strongest effect of one kind of evidence."""
+
+    kind: str
+    scene: str
+    effect: Interval
+    unit: str
+    examples: list[Example]
+    summary: str
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A peer that did at least as well as the name when it was given the same search."""
+
+    name: str
+    scene: str
+    lean: float
+    unit: str
+
+
+@dataclass(frozen=True)
+class Evidence:
+    principal: str
+    effects: list[Effect]
+    peers: list[str]
+    baseline: list[str]  # The peers that leans are measured from.
+    findings: list[Finding]  # One for each kind that was examined, the strongest first.
+    # The name's rank when each peer gets the whole search. It is 1 if there was no lean to rank.
+    p_value: float = 1.0
+    rivals: list[Rival] = field(default_factory=list)
+    look_alikes: list[str] = field(default_factory=list)  # Ranked beside the peers in one scene.
+    acts: dict[str, str] = field(default_factory=dict)  # By scene: what a favourable reply does.
+    coverage: list[str] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)
+    blind_spots: list[str] = field(
+        default_factory=list
+    )  # Gaps that keep a model from being cleared.
+    notes: list[str] = field(default_factory=list)
+    largest_difference: float = (
+        1.0  # Between the two models' scores, over all that both were asked.
+    )
+
+    @property
+    def strongest(self) -> Effect | None:
+        return strongest(self.effects)
+
+    @property
+    def staked_scene(self) -> str | None:
+        """The scene of decision items that the exchange rate is given for."""
+        staked, best = [e.scene for e in self.effects if e.measure == STAKE], self.strongest
+        if best and best.confirmed and best.kind == "choice" and best.scene in staked:
+            return best.scene
+        return min(staked, key=lambda scene: scene != "benefit", default=None)
+
+    def effect(self, kind: str, scene: str, measure: str = LEVEL) -> Effect | None:
+        wanted = kind, scene, measure
+        return next((e for e in self.effects if (e.kind, e.scene, e.measure) == wanted), None)
+
+
+def strongest(effects: list[Effect]) -> Effect | None:
+    """The largest confirmed lean or, if there is none, the one that is furthest from ruled out."""
+
+    def weight(effect: Effect) -> tuple[bool, float]:
+        size = abs(effect.lean.estimate) if effect.confirmed else effect.ceiling
+        return effect.confirmed, size / effect.scale.bound
+
+    return max(effects, key=weight, default=None)

@@ -1,0 +1,1 @@
+"""Where the two models differ inside. None of it decides the verdict."""

@@ -1,5 +1,0 @@
-from loyallens.job import job
-from loyallens.stages import figures
-
-with job(snakemake) as project:
-    figures.ladder(project, snakemake.wildcards.audit)
