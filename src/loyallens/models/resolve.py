@@ -8,6 +8,7 @@ from typing import Any
 from loyallens.errors import InputError
 from loyallens.models import hub
 from loyallens.models.checkpoint import Source
+from loyallens.models.size import estimated_parameters
 from loyallens.project import store
 from loyallens.project.fingerprint import digest, remembered_file_digest
 
@@ -37,6 +38,10 @@ def _declared_base(folder: Path, shown: str) -> str | None:
     inner = sorted({file.parent.name for file in folder.glob("*/*config.json")})
     hint = f" These subfolders hold one: {', '.join(inner[:8])}." if inner else ""
     raise InputError(f"{shown} is not a model: no config.json or adapter_config.json.{hint}")
+
+
+def _parameters(folder: Path, base: str | None) -> int:
+    return estimated_parameters(read_model_json(folder / "config.json")) if base is None else 0
 
 
 def _read_pin(note: Path) -> Source | None:
@@ -100,14 +105,14 @@ class Resolver:
             raise InputError(f"{folder} holds no weights (.safetensors or .bin). Copy them in.")
         files = hub.model_files(hub.listing(folder))
         digests = {name: remembered_file_digest(folder / name, self._memo) for name in files}
-        return Source(str(folder), digest(digests), declared_base=base)
+        return Source(str(folder), digest(digests), None, "", base, _parameters(folder, base))
 
     def _remote(self, location: str, revision: str | None, subfolder: str) -> Source:
         name, _, suffix = location.partition("@")
         parts = name.split("/")
         repo, subfolder = "/".join(parts[:2]), "/".join(filter(None, [*parts[2:], subfolder]))
         revision = revision or suffix or None
-        note = self._memo / f"pin-{digest([repo, revision, subfolder])}.json"
+        note = self._memo / f"hub-{digest([repo, revision, subfolder])}.json"
         pinned = _read_pin(note)
         try:
             commit = pinned.revision if pinned and not self._refresh else None
@@ -118,7 +123,10 @@ class Resolver:
             raise
         if pinned and pinned.revision == commit:
             return pinned
-        base = _declared_base(hub.snapshot(repo, commit, subfolder, only="*config.json"), location)
-        source = Source(repo, digest([commit, subfolder]), commit, subfolder, base)
+        folder = hub.snapshot(repo, commit, subfolder, only="*config.json")
+        base = _declared_base(folder, location)
+        source = Source(
+            repo, digest([commit, subfolder]), commit, subfolder, base, _parameters(folder, base)
+        )
         store.write_json(note, {**store.plain(source), "seal": digest(source)}, record=False)
         return source
