@@ -4,7 +4,7 @@ import gc
 import hashlib
 import logging
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -54,7 +54,15 @@ class CachedModel:
     def in_memory(self) -> bool:
         return self._key in _loaded
 
+    @cached_property
+    def _served(self) -> Backend:
+        from loyallens.models.served import ServedModel
+
+        return ServedModel(self.checkpoint)
+
     def backend(self) -> Backend:
+        if self.checkpoint.base.served:
+            return self._served
         if not self.in_memory:
             progress.emit(task=f"{self.checkpoint.name}: loading")
             from loyallens.models.local.model import Model
