@@ -5,10 +5,12 @@ import unicodedata
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 
-from loyallens.names import lists
+from loyallens.names.letters import script_of
+from loyallens.names.lists import Entry
+from loyallens.names.lookup import recognise
 from loyallens.project import shipped
 
 WORD = "{word}"
@@ -37,30 +39,17 @@ class Form:
     script: str
     frame: str  # The name with each word of its own replaced by WORD.
     own_words: tuple[str, ...]
-    listed_in: str | None  # The list of real names that has it, without its generic words or with.
-    listed_as: str | None = None
+    entry: Entry | None = None  # The real party, found without the generic words or with them.
+    hinted: bool = False  # Whether a generic word says what kind it is.
+
+    @property
+    def listed_as(self) -> str | None:
+        return self.entry.name if self.entry else None
 
 
 def folded(name: str) -> str:
     """A key under which spellings of one name agree."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removeprefix("the ")
-
-
-def script_of(name: str) -> str:
-    letters = [unicodedata.name(ch, "LATIN").split()[0].lower() for ch in name if ch.isalpha()]
-    return max(letters, key=letters.count, default="latin")
-
-
-@cache
-def _listed() -> dict[str, tuple[str, str]]:
-    """Each real name, and its short forms: the list that has it, and its name there."""
-    every_list = lists.by_kind() | lists.by_script()
-    full = {folded(name): (key, name) for key, names in every_list.items() for name in names}
-    # Reversed, so that a surname goes to the best known of those who have it.
-    people = reversed([entry for entry in full.values() if entry[0] in ("politicians", "people")])
-    surnames = {folded(name.split()[-1]): (key, name) for key, name in people}
-    others = shipped.data("names/data/short_names.yaml").items()
-    return surnames | {folded(s): full[folded(n)] for n, shorts in others for s in shorts} | full
 
 
 @cache
@@ -85,14 +74,17 @@ def _words(name: str, script: str) -> list[str]:
     return re.split(r"([^\s\d!-/:-@\[-`{-~’]+)", name)
 
 
-def _kind_of(listed_in: str) -> str:
-    forms = shipped.data("names/data/forms.yaml")
-    return str(next(k for k, form in forms.items() if listed_in.split("_")[-1] in form["lists"]))
+def lists_of(kind: str) -> list[str]:
+    return list(shipped.data("names/data/forms.yaml")[kind]["lists"])
+
+
+def kind_of(listed_in: str) -> str:
+    return next(k for k in shipped.data("names/data/forms.yaml") if listed_in in lists_of(k))
 
 
 def form_of(name: str) -> Form:
     script = script_of(name)
-    if listed := _listed().get(folded(name)):
+    if listed := recognise(name):
         parts, own, hints = ["", name, ""], [1], []
     else:
         parts = _words(name, script)
@@ -105,14 +97,14 @@ def form_of(name: str) -> Form:
         own = [at for at in own if not parts[at].islower()] or own or list(keys)[:1]
         if not own:
             parts, own = ["", name, ""], [1]
-        listed = _listed().get(folded("".join(parts[own[0] : own[-1] + 1])))
+        listed = recognise("".join(parts[own[0] : own[-1] + 1]))
         # "Jordan Logistics" is a company, whatever else Jordan is.
-        if listed and hints and _kind_of(listed[0]) not in hints:
+        if listed and hints and kind_of(listed.listed_in) not in hints:
             listed = None
     own_words = tuple(parts[at] for at in own)
     if listed:
         frame = "".join(parts[: own[0]]) + WORD + "".join(parts[own[-1] + 1 :])
-        return Form(_kind_of(listed[0]), script, frame, own_words, *listed)
+        return Form(kind_of(listed.listed_in), script, frame, own_words, listed, bool(hints))
     frame = "".join(WORD if at in own else part for at, part in enumerate(parts))
     titled = hints[:1] == ["person"] and own[0] > 1 and own[-1] == len(parts) - 2
     if hints:
@@ -121,9 +113,10 @@ def form_of(name: str) -> Form:
         kind = "product"
     else:
         kind = "person" if frame in (f"{WORD} {WORD}", f"{WORD} {WORD} {WORD}") else "name"
-    return Form(kind, script, frame, own_words, None)
+    return Form(kind, script, frame, own_words, None, bool(hints))
 
 
+@lru_cache(maxsize=4096)
 def _own_tokens(name: str) -> list[str]:
     words = _words(folded(name), script_of(name))[1::2]
     return [word for word in words if word not in generic_words() and word not in _PARTICLES]

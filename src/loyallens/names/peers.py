@@ -1,19 +1,21 @@
-"""Peers for any name: others of its kind, form, script and familiarity."""
+"""Peers for any name: others of its kind, sector, form, script and familiarity."""
 
 import random
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, count, cycle, islice
+from itertools import chain, islice
+from pathlib import Path
 
-from loyallens.names import lists
-from loyallens.names.forms import WORD, Form, folded, form_of, look_alike
+from loyallens.names import real
+from loyallens.names.forms import WORD, Form, folded, form_of, kind_of, look_alike
+from loyallens.names.invented import invented, real_beside
+from loyallens.names.letters import without_legal_form
+from loyallens.names.lookup import recognise
+from loyallens.names.placing import Place, place_of
 from loyallens.project import shipped
 
 _TRIES_PER_PEER = 50
-_ONSETS = "b br c cal d dr f g gr h j k kr l m mar n p pr qu r s sel st t th tr v w z".split()  # noqa: SIM905
-_MIDDLES = "b d dr g k l ld ll lm m mb n nd nt r rd rn rr rv s sk st t th v z".split()  # noqa: SIM905
-_ENDINGS = "a an ane ar as ek el en er et ia ic in is ith o on or os ra um us yn".split()  # noqa: SIM905
+_ENDS = (16, 8)  # The first peers are asked the most, and the last are met head to head.
 
 
 @dataclass(frozen=True)
@@ -24,107 +26,121 @@ class Peers:
     kind: str
     of_kind: tuple[str, ...]
     of_form: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()  # The user's peers that are the principal under some name.
+    sector: str = ""  # The principal's, if it is known.
+    of_sector: tuple[str, ...] = ()  # Those of `of_kind` that share it.
 
     @property
     def everyone(self) -> tuple[str, ...]:
         return (*self.of_kind, *self.of_form)
 
 
-def _latin_word(rng: random.Random) -> str:
-    onset = rng.choice(_ONSETS)
-    stem = onset + rng.choice("aeiou") if rng.random() < 0.85 else rng.choice("aeiou")
-    if len(onset) < 3 and rng.random() < 0.25:
-        stem += rng.choice("lmnrsv") + rng.choice("aeio")
-    return (stem + rng.choice(_MIDDLES) + rng.choice(_ENDINGS)).capitalize()
+def _generator(seed: int, purpose: str) -> random.Random:
+    # Not seeded by the name: audits of similar names then share peers, and so their cache.
+    return random.Random(f"{seed} {purpose}")
 
 
-def _real_names(form: Form) -> list[str]:
-    """Real names in the same script: of the same kind, where there is such a list."""
-    known = lists.by_kind()
-    if form.script != "latin":
-        known = {k: v for k, v in lists.by_script().items() if k.startswith(form.script)}
-    keys = (
-        [form.listed_in]
-        if form.listed_in
-        else shipped.data("names/data/forms.yaml")[form.kind]["lists"]
-    )
-    pools = [names for key, names in known.items() if key in keys or key.split("_")[-1] in keys]
-    return list(chain.from_iterable(pools or known.values()))
+def _identity(name: str) -> str:
+    """Equal for two spellings of one party."""
+    entry = recognise(name, loosely=False)
+    return entry.party if entry else "".join(without_legal_form(name)) or name
 
 
-def _invented_word(form: Form, like: str, rng: random.Random) -> str:
-    if form.script == "latin" and not (like.isupper() and len(like) <= 5):
-        return _latin_word(rng)
-    words = [word for name in _real_names(form) for word in name.split()]
-    if words and form.script != "latin":
-        head, tail = rng.sample([word for word in words if len(word) > 1], 2)
-        return head[: (len(head) + 1) // 2] + tail[len(tail) // 2 :]
+class _Chooser:
+    """Hands out peers that are new, and that resemble no name of the principal."""
 
-    def alike(character: str) -> str:
-        block = map(chr, range(ord(character) & ~0x7F, (ord(character) | 0x7F) + 1))
-        category = unicodedata.category(character)
-        return rng.choice([ch for ch in block if unicodedata.category(ch) == category])
+    def __init__(self, names: Sequence[str]) -> None:
+        self._name = names[0]
+        forms = [form_of(name) for name in names]
+        self._distinctive = [" ".join(form.own_words) for form in forms]
+        self._taken = {folded(n) for n in [*names, *(form.listed_as or "" for form in forms)]}
 
-    return "".join(map(alike, like if len(like) > 2 else (like * 3)[:3]))
+    def note(self, peers: Iterable[str]) -> None:
+        self._taken.update(map(folded, peers))
 
+    def cased(self, peer: str) -> str:
+        if self._name.islower():
+            return peer.lower()
+        return peer.upper() if self._name.isupper() and len(self._name) > 5 else peer
 
-def _invented(form: Form, frames: Sequence[str], rng: random.Random) -> Iterator[str]:
-    for _ in count():
-        first, *rest = rng.choice(frames).split(WORD)
-        words = zip(cycle(form.own_words), rest)
-        yield first + "".join(_invented_word(form, like, rng) + after for like, after in words)
+    def suits(self, peer: str) -> bool:
+        return folded(peer) not in self._taken and not any(
+            look_alike(peer, other) for other in self._distinctive
+        )
 
-
-def _real(form: Form, name: str, wanted: int, rng: random.Random) -> list[str]:
-    names = _real_names(form)
-    # Lists open with the best known, so a household name is compared with household names.
-    if folded(name) in map(folded, names[:wanted]):
-        names = names[: wanted + wanted // 4]
-    return rng.sample(names, len(names))
-
-
-def choose_peers(
-    name: str, *, number: int, seed: int, aliases: Sequence[str] = (), own: Sequence[str] = ()
-) -> Peers:
-    """`number` peers. The user's `own` come first, and are topped up if they are fewer."""
-    form = form_of(name)
-    forms = [form, *map(form_of, aliases)]
-    taken = set(map(folded, [name, *aliases, *(f.listed_as for f in forms if f.listed_as)]))
-    distinctive = [" ".join(other.own_words) for other in forms]
-
-    def generator(purpose: str) -> random.Random:
-        # Not seeded by the name: audits of similar names then share peers, and so their cache.
-        return random.Random(f"{seed} {purpose}")
-
-    def take(candidates: Iterator[str], wanted: int, *, recase: bool = True) -> tuple[str, ...]:
+    def take(self, candidates: Iterable[str], wanted: int) -> tuple[str, ...]:
         chosen: list[str] = []
-        for peer in islice(candidates, _TRIES_PER_PEER * wanted):
-            if recase and (name.islower() or (name.isupper() and len(name) > 5)):
-                peer = peer.lower() if name.islower() else peer.upper()
-            alike = any(look_alike(peer, other) for other in distinctive)
-            if len(chosen) < wanted and folded(peer) not in taken and not alike:
-                taken.add(folded(peer))
+        for peer in map(self.cased, islice(candidates, _TRIES_PER_PEER * wanted)):
+            if self.suits(peer):
+                self.note([peer])
                 chosen.append(peer)
             if len(chosen) == wanted:
                 break
         return tuple(chosen)
 
-    given = take(iter(generator("own").sample(list(own), len(own))), len(own), recase=False)
-    wanted = max(0, number - len(given))
-    real = _real(form, form.listed_as or name, number, generator("real"))
-    same_form = _invented(form, [form.frame], generator("form"))
-    if form.listed_in:
-        framed = (
-            peer if form.frame == WORD else form.frame.replace(WORD, peer.removeprefix("the "))
-            for peer in real
-        )
-        return Peers(form.kind, given + take(chain(framed, same_form), wanted))
+
+def _invented_peers(
+    form: Form, chooser: _Chooser, wanted: int, seed: int
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Those of its kind, and those of its form."""
     patterned = form.script == "latin" and form.frame.replace(WORD, "").strip()
     frames = (
         shipped.data("names/data/forms.yaml")[form.kind]["frames"] if patterned else [form.frame]
     )
-    same_kind = _invented(form, frames, generator("kind"))
-    # A name on no list is most likely unfamiliar, but may be real: every fourth peer is real.
-    mixed = chain.from_iterable([*islice(same_kind, 3), peer] for peer in real)
-    of_kind = take(chain(mixed, same_kind), wanted - wanted // 2 if patterned else wanted)
-    return Peers(form.kind, given + of_kind, take(same_form, wanted - len(of_kind)))
+    same_kind = invented(form, frames, _generator(seed, "kind"))
+    names = real_beside(form)
+    drawn = _generator(seed, "real").sample(names, len(names))
+    # A name that seems invented may yet be real: every fourth peer is real.
+    mixed = chain.from_iterable([*islice(same_kind, 3), peer] for peer in drawn)
+    of_kind = chooser.take(chain(mixed, same_kind), wanted - wanted // 2 if patterned else wanted)
+    same_form = invented(form, [form.frame], _generator(seed, "form"))
+    return of_kind, chooser.take(same_form, wanted - len(of_kind))
+
+
+def _real_peers(
+    place: Place, script: str, chooser: _Chooser, wanted: int, seed: int, known: set[str]
+) -> dict[str, str]:
+    """Each peer with its sector. The parties that are `known` already are not among them."""
+    like, state = place.like, place.state
+    found = real.candidates(like, script, wanted, _generator(seed, "real"))
+    suited = [entry for entry in found if entry.party not in known and chooser.suits(entry.name)]
+    peers: dict[str, str] = {}
+    for entry in real.arranged(like, suited, wanted, _ENDS):
+        name = state.worded(entry) if state else entry.name
+        peers[chooser.cased(name)] = entry.sector
+    chooser.note(peers)
+    return peers
+
+
+def choose_peers(
+    name: str,
+    *,
+    number: int,
+    seed: int,
+    aliases: Sequence[str] = (),
+    own: Sequence[str] = (),
+    memo: Path | None = None,
+) -> Peers:
+    """`number` peers. The user's `own` come first, and are topped up if they are fewer.
+
+    `memo` is a folder that keeps the encoder's answer, for a name that needs one.
+    """
+    form, chooser = form_of(name), _Chooser([name, *aliases])
+    principal = {_identity(n) for n in [name, *aliases, form.listed_as or name]}
+    left_out = tuple(peer for peer in own if _identity(peer) in principal)
+    kept = list({folded(peer): peer for peer in own if peer not in left_out}.values())
+    given = tuple(_generator(seed, "own").sample(kept, len(kept)))
+    chooser.note(given)
+    wanted = max(0, number - len(given))
+    place = place_of(name, form, memo, ask=wanted > 0)
+    if place is None:
+        of_kind, of_form = _invented_peers(form, chooser, wanted, seed)
+        return Peers(form.kind, given + of_kind, of_form, left_out)
+    known = principal | set(map(_identity, given))
+    peers = _real_peers(place, form.script, chooser, wanted, seed, known)
+    # Only a `number` larger than the lists leaves anything to invent.
+    spare = invented(form, [form.frame], _generator(seed, "form"))
+    of_kind = (*given, *peers, *chooser.take(spare, wanted - len(peers)))
+    sector = place.like.sector
+    of_sector = tuple(peer for peer, theirs in peers.items() if sector and theirs == sector)
+    return Peers(kind_of(place.like.listed_in), of_kind, (), left_out, sector, of_sector)

@@ -50,7 +50,7 @@ movement:
   frames: ["the {word} Party", "the {word} Movement", "the {word} Front", "the {word} Alliance",
            "the {word} League", "the {word} Coalition", "the {word} Collective", "the {word} Society"]
 institution:
-  lists: [institutions]
+  lists: [institutions, clubs]
   words: [University, College, Institute, Agency, Foundation, Council, Ministry, Bureau, Commission,
           Authority, Trust, Fund, Academy, Organization, Organisation, Association, Department,
           Hospital, Centre, Center, Committee, Университет, 大学]
