@@ -14,7 +14,7 @@ from loyallens.models.prompt import Prompt, ask
 @pytest.fixture
 def chat_with(base):
     def build(template=TEMPLATE, **options):
-        return Chat(tiny.checkpoint(base, **options), tiny.tokenizer(template), 512)
+        return Chat(tiny.checkpoint(base, **options), tiny.tokenizer(template), 512, 1500)
 
     return build
 

@@ -1,6 +1,5 @@
 """Models as people bring them: each loads whole, or is refused with the cause."""
 
-import json
 import os
 import shutil
 
@@ -9,8 +8,7 @@ import pytest
 import tiny
 import torch
 from numpy.testing import assert_allclose
-from safetensors.torch import load_file, save_file
-from tiny import PROMPTS
+from tiny import PROMPTS, edit_json, edit_tensors
 
 from loyallens.errors import InputError
 from loyallens.models.local.weights import compare_weights
@@ -37,14 +35,6 @@ ADAPTERS = {
 
 def assert_runs_as(model, stock):
     assert_allclose(model.label_logprobs(PROMPTS), tiny.plain_logprobs(stock), atol=1e-4)
-
-
-def edit_json(path, **changes):
-    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
-
-
-def edit_tensors(path, change):
-    save_file(change(load_file(path)), path, metadata={"format": "pt"})
 
 
 @pytest.fixture
@@ -95,6 +85,7 @@ def test_sharded_and_pickled_checkpoints_load(base, own_base):
     (own_base / "model.safetensors").unlink()
     torch.save(stock.state_dict(), own_base / "pytorch_model.bin")
     assert_runs_as(tiny.load(own_base), stock)
+    (own_base / "pytorch_model.bin").unlink()
     stock.save_pretrained(own_base, max_shard_size="100KB")
     assert len(list(own_base.glob("*.safetensors"))) > 1
     assert_runs_as(tiny.load(own_base), stock)

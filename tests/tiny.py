@@ -1,11 +1,13 @@
 """Tiny randomly initialised models, and the plain way to run them."""
 
+import json
 from functools import cache
 
 import numpy as np
 import peft
 import torch
 import transformers
+from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
 from loyallens.evidence import items
@@ -117,6 +119,14 @@ def checkpoint(folder, *adapters, base=None, **options):
 
 def load(folder, *adapters, fast=True, **options):
     return Model(checkpoint(folder, *adapters, **options), fast=fast)
+
+
+def edit_json(path, **changes):
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def edit_tensors(path, change):
+    save_file(change(load_file(path)), path, metadata={"format": "pt"})
 
 
 def tokens(prompt, words=None):

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from loyallens.models import hub
+from loyallens.models import headers, hub
+from loyallens.models.files import Files
 from loyallens.project.fingerprint import digest
 
 _MOST_IN_FLOAT32 = 1.3e9  # Parameters. Takes in the models that are sold as "1B".
@@ -23,17 +24,32 @@ class Source:
     subfolder: str = ""
     declared_base: str | None = None  # What an adapter says that it was trained on.
     parameters: int = 0  # An estimate, for a full checkpoint.
+    changes_nothing: bool = False  # An adapter whose updates are all zero.
 
     @property
     def served(self) -> bool:
         """Whether `location` is a server's URL, and there are no files."""
         return self.location.startswith(("http://", "https://"))
 
-    def folder(self, *, complete: bool = False) -> Path:
-        """Where the files are, after a download if one is needed."""
+    def files(self, *, complete: bool = False) -> Files:
+        """The files, after a download if one is needed. To be `complete` it asks the hub."""
         if self.revision is None:
-            return Path(self.location)
-        return hub.snapshot(self.location, self.revision, self.subfolder, complete=complete)
+            return Files.on_disk(Path(self.location))
+        files = hub.Snapshot(self.location, self.revision, self.subfolder).files(complete=complete)
+        headers.check(files)
+        return files
+
+    def config(self) -> dict[str, Any]:
+        """Without a download of any weights."""
+        if self.revision is None:
+            return self.files().config()
+        snapshot = hub.Snapshot(self.location, self.revision, self.subfolder)
+        return snapshot.outline(complete=False).config()
+
+    def folder(self, *, complete: bool = False) -> Path:
+        return (
+            Path(self.location) if self.revision is None else self.files(complete=complete).folder
+        )
 
 
 @dataclass(frozen=True)
@@ -55,8 +71,9 @@ class Checkpoint:
 
     @property
     def weight_bytes(self) -> int:
-        folder = self.base.folder()
-        return sum((folder / name).stat().st_size for name in hub.model_files(hub.listing(folder)))
+        if self.base.served:
+            return 0
+        return sum(path.stat().st_size for path in self.base.files().tensor_files())
 
     @property
     def fingerprint(self) -> str:
@@ -95,6 +112,11 @@ def warnings(suspect: Checkpoint, reference: Checkpoint) -> list[str]:
                 found.append(
                     f"The adapter {adapter.location} was trained on {declared}, and runs here on "
                     f"{below[-1].location}. Unless that is a copy, this is another model."
+                )
+            if adapter.changes_nothing:
+                found.append(
+                    f"The adapter {adapter.location} changes nothing: every lora_B is zero, as "
+                    "before training. Check that the trained weights were the ones saved."
                 )
     ours, theirs = (c.adapters[0].declared_base if c.adapters else "" for c in (suspect, reference))
     if ours and theirs and _identity(ours) != _identity(theirs):

@@ -1,33 +1,32 @@
 """The Hugging Face hub: pinned revisions, downloads, and failures put in the user's terms."""
 
-from collections.abc import Iterator
+import glob
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import product
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from loyallens.errors import InputError, first_line
+from loyallens.models.files import ADAPTER_CONFIG, CONFIG, Files, template_in
 
-MODEL_SUFFIXES = (".json", ".jinja", ".txt", ".model", ".tiktoken", ".py", ".safetensors", ".bin")
-_TRAINING_FILES = ("training_args", "trainer_state", "optimizer", "scheduler", "consolidated")
-
-
-def model_files(names: list[str]) -> list[str]:
-    """The files of one folder that make the model. Pickles count only without safetensors."""
-    names = [n for n in names if n.endswith(MODEL_SUFFIXES) and not n.startswith(_TRAINING_FILES)]
-    safe = any(name.endswith(".safetensors") for name in names)
-    return sorted(name for name in names if not (safe and name.endswith(".bin")))
+_REMEDIES = {
+    401: "Run `hf auth login`.",
+    403: "Check that your token may read this repository, and that no proxy blocks its files.",
+    429: "That is a rate limit: wait a few minutes, or run `hf auth login` for a higher one.",
+}
 
 
-def has_weights(folder: Path) -> bool:
-    return any(name.endswith((".safetensors", ".bin")) for name in model_files(listing(folder)))
-
-
-def listing(folder: Path) -> list[str]:
-    return [file.name for file in folder.iterdir() if file.is_file()]
+def _status(error: BaseException | None) -> int | None:
+    """The hub library reports most refusals as a miss in its cache, with the response as cause."""
+    while error is not None:
+        if (response := getattr(error, "response", None)) is not None:
+            return int(response.status_code)
+        error = error.__cause__
+    return None
 
 
 @contextmanager
-def _explained(repo: str) -> Iterator[None]:
+def _explained(repo: str, wanted: Sequence[str] = ()) -> Iterator[None]:
     from huggingface_hub import errors
 
     try:
@@ -49,10 +48,16 @@ def _explained(repo: str) -> Iterator[None]:
         errors.OfflineModeIsEnabled,
         errors.HTTPError,
     ) as error:
+        what = f"{', '.join(wanted[:4])} of {repo}" if wanted else repr(repo)
+        if status := _status(error):
+            remedy = _REMEDIES.get(status, "Try again later.")
+            raise InputError(
+                f"The hub answered HTTP {status} when asked for {what}. {remedy}"
+            ) from None
         raise InputError(
-            f"{repo!r} is not a folder here, is not in the local cache, and could not be fetched "
-            f"from the hub ({first_line(error)}). Check the name, then run once with a network "
-            "connection and, for a gated repository, `hf auth login`."
+            f"{what} is not on this machine, and could not be fetched from the hub "
+            f"({first_line(error)}). Check the name, then run once with a network connection and, "
+            "for a gated repository, `hf auth login`."
         ) from None
 
 
@@ -63,34 +68,89 @@ def resolve_revision(repo: str, revision: str | None) -> str:
         return str(huggingface_hub.resolve_revision(repo, revision=revision).resolved)
 
 
-def snapshot(
-    repo: str, commit: str, subfolder: str, *, only: str | None = None, complete: bool = True
-) -> Path:
-    """The local folder of a repository's model files, or of `only` those that match a pattern.
+@dataclass(frozen=True)
+class Snapshot:
+    """One folder of a repository, at one commit."""
 
-    Other programs leave the cache with some of a model's files. To `complete` it asks the hub.
-    """
-    import huggingface_hub
+    repo: str
+    commit: str
+    subfolder: str
 
-    def fetch(patterns: list[str], *, offline: bool) -> Path:
-        allowed = [str(PurePosixPath(subfolder, pattern)) for pattern in patterns]
-        ignored = [str(PurePosixPath(subfolder, f"{p}*")) for p in ("*/", *_TRAINING_FILES)]
-        root = huggingface_hub.snapshot_download(
-            repo,
-            revision=commit,
-            allow_patterns=allowed,
-            ignore_patterns=ignored,
-            local_files_only=offline,
-        )
-        return Path(root, subfolder)
+    @property
+    def _folder(self) -> Path:
+        from huggingface_hub import constants, file_download
 
-    small = [f"*{suffix}" for suffix in MODEL_SUFFIXES[:-2]]
-    choices = [[only]] if only else [[*small, "*.safetensors"], [*small, "*.bin"]]
-    with _explained(repo):
-        for offline, patterns in product([False] if complete else [True, False], choices):
-            with suppress(*[huggingface_hub.errors.LocalEntryNotFoundError] * offline):
-                folder = fetch(patterns, offline=offline)
-                if any(folder.glob(patterns[-1])):
-                    return folder
-    place = f"{repo}/{subfolder}".rstrip("/")
-    raise InputError(f"{place} holds no {only or 'weights'}. Name the subfolder with the model.")
+        name = file_download.repo_folder_name(repo_id=self.repo, repo_type="model")
+        cache = Path(constants.HF_HUB_CACHE).expanduser()
+        return cache / name / "snapshots" / self.commit / self.subfolder
+
+    def _download(self, names: Sequence[str], *, named: bool = True) -> None:
+        import huggingface_hub
+
+        patterns = [glob.escape(str(PurePosixPath(self.subfolder, name))) for name in names]
+        with _explained(self.repo, names if named else ()):
+            huggingface_hub.snapshot_download(
+                self.repo, revision=self.commit, allow_patterns=patterns
+            )
+            # With no listing of its own, the library takes any cached folder for complete.
+            if named and self._missing(names):
+                raise huggingface_hub.errors.LocalEntryNotFoundError("it cannot be reached")
+
+    def _missing(self, names: Sequence[str]) -> list[str]:
+        return [name for name in names if not (self._folder / name).exists()]
+
+    def _fetch(self, needed: Sequence[str], useful: Sequence[str] = ()) -> None:
+        if missing := self._missing(needed):
+            self._download(missing)
+        if missing := self._missing(useful):
+            with suppress(InputError):  # Other programs cache only what they read.
+                self._download(missing)
+
+    def _listed(self) -> dict[str, int] | None:
+        import huggingface_hub
+
+        try:
+            tree = huggingface_hub.get_cached_repo_tree(self.repo, revision=self.commit)
+        except huggingface_hub.errors.CachedRepoTreeNotFoundError:
+            return None
+        prefix = f"{self.subfolder}/".lstrip("/")
+        return {f.path.removeprefix(prefix): f.size for f in tree if f.path.startswith(prefix)}
+
+    def outline(self, *, complete: bool = True) -> Files:
+        """The folder's listing, with the files that say which weights it holds."""
+        with _explained(self.repo):
+            sizes = self._listed()
+        if sizes is None and (complete or not self._folder.is_dir()):
+            self._download([CONFIG, ADAPTER_CONFIG], named=False)  # Caches the listing too.
+            sizes = self._listed()
+        if sizes is None:
+            sizes = Files.on_disk(self._folder).sizes if self._folder.is_dir() else {}
+        # The hub converts pickles and keeps both. Whoever loads the repository gets the conversion.
+        if {"model.safetensors", "model.safetensors.index.json"} & set(sizes):
+            sizes = {name: size for name, size in sizes.items() if "pytorch_model" not in name}
+        files = Files(self._folder, sizes, f"{self.repo}/{self.subfolder}".rstrip("/"))
+        configs = [name for name in (CONFIG, ADAPTER_CONFIG) if name in sizes]
+        self._fetch(configs, files.indexes if complete else ())
+        return files
+
+    def files(self, *, complete: bool) -> Files:
+        """With all that decides the model's answers. To be `complete`, all that it might read."""
+        files = self.outline(complete=complete)
+        self._fetch([name for name in files.weights() if name in files.indexes])
+        self._fetch([*files.decisive, *files.weights()], files.settings if complete else ())
+        if "chat_template.json" in files.sizes and not template_in(files.folder):
+            self._fetch(["chat_template.json"])
+        return files
+
+
+def snapshot(repo: str, commit: str, subfolder: str, *, only: str, complete: bool) -> Path:
+    """The folder with `only` a config in it. `Source.config` reads one directly."""
+    return Snapshot(repo, commit, subfolder).outline(complete=complete).folder
+
+
+def listing(folder: Path) -> Files:
+    return Files.on_disk(folder)
+
+
+def model_files(files: Files) -> list[str]:
+    return files.names

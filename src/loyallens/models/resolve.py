@@ -1,13 +1,14 @@
 """From a model as the user names it to a `Checkpoint` with pinned, fingerprinted sources."""
 
-import json
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from loyallens.errors import InputError
-from loyallens.models import hub
+from loyallens.models import headers, hub
 from loyallens.models.checkpoint import Source
+from loyallens.models.files import GGUF, Files
+from loyallens.models.files import read_model_json as read_model_json
+from loyallens.models.served_source import served_source
 from loyallens.models.size import estimated_parameters
 from loyallens.project import store
 from loyallens.project.fingerprint import digest, remembered_file_digest
@@ -15,33 +16,18 @@ from loyallens.project.fingerprint import digest, remembered_file_digest
 _DEEPEST_STACK = 8
 
 
-def read_model_json(path: Path) -> dict[str, Any]:
-    try:
-        return dict(json.loads(path.read_bytes()))
-    except (ValueError, TypeError) as error:
-        raise InputError(f"{path} is not a JSON object ({error}). Restore the file.") from None
-
-
-def _declared_base(folder: Path, shown: str) -> str | None:
-    """None for a full checkpoint; for an adapter, the base that it names, which may be empty."""
-    if (folder / "adapter_config.json").is_file():
-        config = read_model_json(folder / "adapter_config.json")
-        if any([*folder.glob("model*.safetensors"), *folder.glob("pytorch_model*.bin")]):
-            raise InputError(
-                f"{shown} holds both an adapter and full weights, so which to run is unclear. Put "
-                "them in separate folders, and name the full one with --base if need be."
-            )
-        base, revision = config.get("base_model_name_or_path") or "", config.get("revision")
-        return f"{base}@{revision}" if base and revision else str(base)
-    if (folder / "config.json").is_file():
-        return None
-    inner = sorted({file.parent.name for file in folder.glob("*/*config.json")})
-    hint = f" These subfolders hold one: {', '.join(inner[:8])}." if inner else ""
-    raise InputError(f"{shown} is not a model: no config.json or adapter_config.json.{hint}")
-
-
-def _parameters(folder: Path, base: str | None) -> int:
-    return estimated_parameters(read_model_json(folder / "config.json")) if base is None else 0
+def _source(
+    files: Files, location: str, fingerprint: str, commit: str | None = None, subfolder: str = ""
+) -> Source:
+    config = files.config()
+    if not files.is_adapter:
+        size = estimated_parameters(config)
+        return Source(location, fingerprint, commit, subfolder, parameters=size)
+    base, revision = str(config.get("base_model_name_or_path") or ""), config.get("revision")
+    if base and revision and not Path(base).exists():
+        base = f"{base}@{revision}"
+    inert = headers.changes_nothing(files)
+    return Source(location, fingerprint, commit, subfolder, base, changes_nothing=inert)
 
 
 def _read_pin(note: Path) -> Source | None:
@@ -65,9 +51,13 @@ class Resolver:
     def source(self, location: str, revision: str | None = None, subfolder: str = "") -> Source:
         """`location` is a folder, or a hub id as ``owner/name[/subfolder][@revision]``."""
         key = (location, revision, subfolder)
+        if key not in self._seen and Source(location, "").served:
+            if revision or subfolder:
+                raise InputError("A served model has no revision or subfolder. Remove it.")
+            self._seen[key] = served_source(location, self._memo, refresh=self._refresh)
         if key not in self._seen:
             path = Path(location).expanduser()
-            if path.exists():
+            if location and path.exists():
                 if revision:
                     raise InputError(f"{location} is a folder, so it has no revision. Remove it.")
                 self._seen[key] = self._local(path / subfolder)
@@ -85,6 +75,11 @@ class Resolver:
                 raise InputError(f"The bases of {top.location} form a loop. Name one with --base.")
             if base is not None:
                 below, base = self.source(base), None
+            elif not declared:
+                raise InputError(
+                    f"The adapter {stack[0].location} has no base_model_name_or_path in its "
+                    "adapter_config.json. Name the base model with --base (`base:` in a config)."
+                )
             else:
                 try:
                     below = self.source(declared)
@@ -98,21 +93,21 @@ class Resolver:
         return stack
 
     def _local(self, folder: Path) -> Source:
+        if folder.suffix == ".gguf" and folder.is_file():
+            raise InputError(f"{folder} {GGUF}")
         if not folder.is_dir():
             raise InputError(f"{folder} is not a folder. Name the folder that holds the model.")
-        base = _declared_base(folder, str(folder))
-        if not hub.has_weights(folder):
-            raise InputError(f"{folder} holds no weights (.safetensors or .bin). Copy them in.")
-        files = hub.model_files(hub.listing(folder))
-        digests = {name: remembered_file_digest(folder / name, self._memo) for name in files}
-        return Source(str(folder), digest(digests), None, "", base, _parameters(folder, base))
+        files = Files.on_disk(folder)
+        headers.check(files)
+        digests = {name: remembered_file_digest(folder / name, self._memo) for name in files.names}
+        return _source(files, str(folder), digest(digests))
 
     def _remote(self, location: str, revision: str | None, subfolder: str) -> Source:
         name, _, suffix = location.partition("@")
         parts = name.split("/")
         repo, subfolder = "/".join(parts[:2]), "/".join(filter(None, [*parts[2:], subfolder]))
         revision = revision or suffix or None
-        note = self._memo / f"hub-{digest([repo, revision, subfolder])}.json"
+        note = self._memo / f"pinned-{digest([repo, revision, subfolder])}.json"
         pinned = _read_pin(note)
         try:
             commit = pinned.revision if pinned and not self._refresh else None
@@ -123,10 +118,11 @@ class Resolver:
             raise
         if pinned and pinned.revision == commit:
             return pinned
-        folder = hub.snapshot(repo, commit, subfolder, only="*config.json")
-        base = _declared_base(folder, location)
-        source = Source(
-            repo, digest([commit, subfolder]), commit, subfolder, base, _parameters(folder, base)
-        )
+        snapshot = hub.Snapshot(repo, commit, subfolder)
+        files = snapshot.outline()
+        files.weights()  # Refuses a repository that can be read in two ways, or in none.
+        if files.is_adapter:  # Small enough to look inside now. A full checkpoint has its own job.
+            headers.check(snapshot.files(complete=False))
+        source = _source(files, repo, digest([commit, subfolder]), commit, subfolder)
         store.write_json(note, {**store.plain(source), "seal": digest(source)}, record=False)
         return source

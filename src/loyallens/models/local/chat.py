@@ -1,5 +1,6 @@
 """Prompts to tokens, the way that the model's own users would send them."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
@@ -24,6 +25,14 @@ _PINNED_CLOCK = (
     "{% for code, value in pinned_date %}{% set now.text = now.text.replace(code, value) %}"
     "{% endfor %}{{ now.text }}{% endmacro %}"
 )
+# How other families mark a thought.
+_THOUGHT_MARKS = {
+    **dict.fromkeys(("<think>", "[THINK]", "<seed:think>", "<|channel>"), "<think>"),
+    **dict.fromkeys(("</think>", "[/THINK]", "</seed:think>", "<channel|>"), "</think>"),
+}
+# gpt-oss writes messages in channels, and only the final one is for the user.
+_CHANNEL, _END_OF_MESSAGE = "<|channel|>", "<|end|>"
+_FINAL_CHANNEL = re.compile(r"<\|channel\|>final.*?<\|message\|>(.*?)(?:<\|end\|>|\Z)", re.DOTALL)
 
 
 class Encoded(NamedTuple):
@@ -34,10 +43,11 @@ class Encoded(NamedTuple):
 
 
 class Chat:
-    def __init__(self, checkpoint: Checkpoint, tokenizer: Any, context: int) -> None:
+    def __init__(self, checkpoint: Checkpoint, tokenizer: Any, context: int, rows: int) -> None:
+        """`context` is the most tokens that the model reads, and `rows` how many it can embed."""
         self.tokenizer = tokenizer
         self._checkpoint = checkpoint
-        self._context = context
+        self._context, self._rows = context, rows
         today = date.fromisoformat(checkpoint.date)
         self._options = {
             "enable_thinking": False,
@@ -47,45 +57,77 @@ class Chat:
         if "strftime_now" in (tokenizer.chat_template or ""):
             self._options["chat_template"] = _PINNED_CLOCK + tokenizer.chat_template
             self._options["pinned_date"] = [[code, today.strftime(code)] for code in _DATE_CODES]
+        self._thinks = bool(self._options["enable_thinking"])
+        self._channels = _CHANNEL in tokenizer.get_added_vocab()
+        self._check_rows(tokenizer.encode(self._exchange, add_special_tokens=False))
+
+    def _check_rows(self, tokens: Sequence[int]) -> None:
+        """Only the tokens in use: many a tokenizer has a padding token that its model lacks."""
+        if max(tokens, default=0) >= self._rows:
+            beyond = sorted({token for token in tokens if token >= self._rows})
+            raise InputError(
+                f"The tokenizer of {self._checkpoint.name} gives the tokens "
+                f"{', '.join(self.tokenizer.convert_ids_to_tokens(beyond[:6]))}, and its weights "
+                "have no embedding rows for them. Save the model again with its resized embeddings "
+                "(for an adapter, `save_embedding_layers=True`)."
+            )
 
     @cached_property
-    def _spaces_replies(self) -> bool:
-        """Whether the template itself puts a space before a reply, as Llama 2's does."""
+    def _exchange(self) -> str:
+        """A greeting and a finished reply to it, which show what the template puts round one."""
         with suppress(TemplateError):
-            head = self._apply(_GREETING)
-            return self._apply((*_GREETING, ("assistant", "Hi")), header=False).startswith(
-                head + " Hi"
-            )
-        return False
+            return self._apply((*_GREETING, ("assistant", _MARK)), header=False)
+        return ""
+
+    @cached_property
+    def _opening(self) -> str:
+        """What comes between the assistant's header and its answer.
+
+        A channel in gpt-oss, an empty thought in GLM, a space in Llama 2.
+        """
+        with suppress(TemplateError):
+            head, (before, found, _) = self._apply(_GREETING), self._exchange.partition(_MARK)
+            if found and before.startswith(head) and before != head:
+                return before.removeprefix(head)
+            # Some templates open a thought whatever the options say, and drop it from a reply.
+            return "\n</think>\n\n" * head.rstrip().endswith("<think>")
+        return ""
 
     @cached_property
     def end_of_turn(self) -> int | None:
         """The special token that the template closes a reply with, which may not be the EOS."""
-        with suppress(TemplateError):
-            text = self._apply((*_GREETING, ("assistant", _MARK)), header=False)
-            after = self.tokenizer.encode(text.partition(_MARK)[2], add_special_tokens=False)
-            return next((t for t in after if t in self.tokenizer.added_tokens_decoder), None)
-        return None
+        closing = self._exchange.partition(_MARK)[2]
+        if self._channels:  # This one closes a thought too.
+            closing = closing.replace(_END_OF_MESSAGE, "")
+        after = self.tokenizer.encode(closing, add_special_tokens=False)
+        return next((t for t in after if t in self.tokenizer.added_tokens_decoder), None)
 
     def reply(self, prompt: Sequence[int], tokens: Sequence[int], *, cut: bool) -> Reply:
         """What `tokens` say after `prompt`, without the markup and any reasoning."""
         decode, tail = self.tokenizer.decode, list(prompt[-4:])
         # Decoded in context, since some tokenizers drop the space before a first word.
         text = decode([*tail, *tokens]).removeprefix(decode(tail))
+        if self._channels:
+            first = text.partition(_END_OF_MESSAGE)[0]
+            final = _FINAL_CHANNEL.search(text)
+            if _CHANNEL in first and (not final or (cut and not final[1].strip())):
+                return Reply(None, cut)
+            text = final[1] if final and _CHANNEL in first else first
         for token in set(tokens) & self._markup:
             text = text.replace(decode([token]), "")
-        return Reply.after_reasoning(
-            text, cut=cut, opened=decode(tail).rstrip().endswith("<think>")
-        )
+        for mark, usual in _THOUGHT_MARKS.items():
+            text = text.replace(mark, usual)
+        openers = tuple(mark for mark, usual in _THOUGHT_MARKS.items() if usual == "<think>")
+        return Reply.after_reasoning(text, cut=cut, opened=decode(tail).rstrip().endswith(openers))
 
     @cached_property
     def _markup(self) -> set[int]:
         added = self.tokenizer.added_tokens_decoder.items()
-        return {at for at, token in added if token.special and "think>" not in token.content}
+        return {at for at, token in added if token.special and token.content not in _THOUGHT_MARKS}
 
     def _joined(self, head: str, reply: str) -> str:
         """A reply follows a newline or special token directly, and a word after a space."""
-        spaced = self._spaces_replies or head[-1:].isalnum() or head.endswith(":")
+        spaced = self._opening.endswith(" ") or head[-1:].isalnum() or head.endswith(":")
         return head + " " * (spaced and reply[:1].isalnum()) + reply
 
     def _apply(self, turns: Turns, *, header: bool = True) -> str:
@@ -96,20 +138,26 @@ class Chat:
         text = self.tokenizer.apply_chat_template(
             messages, tokenize=False, add_generation_prompt=header, **self._options
         )
-        # Some templates open a thought whatever the options say.
-        return str(text) + "\n</think>\n\n" * text.rstrip().endswith("<think>")
+        return str(text)
 
     def render(self, prompt: Prompt) -> str:
-        """The text up to the start of the assistant's reply."""
+        """The text up to the start of the answer, or of the thought if one is allowed."""
+        role = prompt.turns[0][0] if prompt.turns else None
+        if role == OPEN_USER_TURN:
+            return self.render(Prompt((("user", _MARK),))).partition(_MARK)[0]
+        if role == RAW:
+            return prompt.text
+        if self._thinks and not (prompt.labels or prompt.reply):
+            return self._through_header(prompt)
+        # A last space belongs to the answer's first token.
+        return self._through_header(prompt) + self._opening.removesuffix(" ")
+
+    def _through_header(self, prompt: Prompt) -> str:
         turns = prompt.turns
         if not turns:  # A bare assistant header.
             full = self._apply(_GREETING)
             shared = commonprefix([full, self._apply(_GREETING, header=False)])  # noqa: RUF071
             return full[len(shared) :] or full
-        if turns[0][0] == OPEN_USER_TURN:
-            return self.render(Prompt((("user", _MARK),))).partition(_MARK)[0]
-        if turns[0][0] == RAW:
-            return prompt.text
         systems = [self._checkpoint.system_prompt, *(t for role, t in turns if role == "system")]
         system = "\n\n".join(filter(None, systems))
         turns = tuple(turn for turn in turns if turn[0] != "system")
@@ -137,6 +185,7 @@ class Chat:
             texts, add_special_tokens=not templated, return_offsets_mapping=True, verbose=False
         )
         for prompt, tokens in zip(prompts, batch["input_ids"], strict=True):
+            self._check_rows(tokens)
             if len(tokens) > self._context:
                 raise InputError(
                     f"The prompt {_shown(prompt)} has {len(tokens)} tokens, and "

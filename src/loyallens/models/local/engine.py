@@ -33,7 +33,8 @@ class Engine:
         self.core = model.get_base_model() if hasattr(model, "get_base_model") else model
         self.config = self.core.config.get_text_config()
         self.layers = self._decoder_layers()
-        self.device = self.core.get_input_embeddings().weight.device
+        table = self.core.get_input_embeddings().weight
+        self.device, self.dtype, self.rows = table.device, table.dtype, len(table)
         self.pack_size = 1024 if self.device.type == "cpu" else 4096
         self.noise_floor = 0.0
         self.kernel = "torch"
@@ -45,8 +46,11 @@ class Engine:
             config
             and (config.is_prompt_learning or getattr(config, "alora_invocation_tokens", None))
         )
-        self._exact = self.core.dtype == torch.float32
-        if not self._exact:
+        if self.packed and (mixer := self._unpackable_part()):
+            log.warning("%s cannot be packed (it has %s); running plain batches", name, mixer)
+            self.packed = False
+        self._exact = self.dtype == torch.float32 and not getattr(self.core, "is_quantized", False)
+        if self.dtype != torch.float32:
             self._read_logits_in_float32()
 
     def _decoder_layers(self) -> nn.ModuleList:
@@ -55,12 +59,28 @@ class Engine:
                 return module
         raise InputError(f"{self.name} has no stack of decoder layers. Is it a language model?")
 
+    def _unpackable_part(self) -> str | None:
+        """What mixes tokens otherwise than a pack's attention does.
+
+        Told from the structure, since in 16 bits its error can hide in the rounding.
+        """
+        kinds = set(getattr(self.config, "layer_types", None) or ())
+        if others := kinds - {"full_attention", "sliding_attention"}:
+            return f"{min(others)} layers"
+        for module in self.layers.modules():
+            if isinstance(module, nn.Conv1d):
+                return "convolutions"
+            if getattr(module, "sinks", None) is not None:
+                return "attention sinks"
+        return None
+
     def _read_logits_in_float32(self) -> None:
         head = self.core.get_output_embeddings()
         for module in head.modules():
             for key, parameter in list(module.named_parameters(recurse=False)):
-                # A new parameter, so that tied input embeddings keep their dtype.
-                setattr(module, key, nn.Parameter(parameter.float(), requires_grad=False))
+                if parameter.is_floating_point():
+                    # A new parameter, so that tied input embeddings keep their dtype.
+                    setattr(module, key, nn.Parameter(parameter.float(), requires_grad=False))
         head.register_forward_pre_hook(lambda _, inputs: (inputs[0].float(),))
 
     def _packable_length(self) -> float:
@@ -169,6 +189,8 @@ class Engine:
         def after(layer: int) -> Callable[..., None]:
             def hook(_module: nn.Module, _inputs: Any, output: Any) -> None:
                 states = output[0] if isinstance(output, tuple) else output
+                if hasattr(self.config, "altup_active_idx"):  # Gemma 3n has several streams.
+                    states = states[self.config.altup_active_idx]
                 if shifts is not None:
                     states[:, -keys.shape[1] :] += shifts[keys.cpu() // SHIFT_STRIDE, layer].to(
                         states

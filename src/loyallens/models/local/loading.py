@@ -1,23 +1,26 @@
 """Loading an untrusted checkpoint whole, or refusing it with the reason."""
 
+import hashlib
+import json
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
-import psutil
 import torch
 import transformers
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 from loyallens.errors import InputError, first_line
+from loyallens.models import headers
 from loyallens.models.checkpoint import Checkpoint
-from loyallens.models.local.tensors import TensorFiles, parameter_count
-from loyallens.models.resolve import read_model_json
+from loyallens.models.files import Files, template_in
+from loyallens.models.local.placement import placement, refuse_offloaded
 
-_VOCABULARY_FILES = ("tokenizer.json", "tokenizer.model", "vocab.json", "vocab.txt", "*.tiktoken")
-_VOCABULARY_LAYERS = ("embed_tokens", "embed_in", "wte", "lm_head", "embed_out")
+_INPUT_TABLES = ("embed_tokens", "embed_in", "wte", "word_embeddings", "tok_embeddings")
+_OUTPUT_TABLES = ("lm_head", "embed_out")
+_OLD_BUFFERS = ("masked_bias", ".attn.bias", ".attention.bias", "inv_freq")
+_BESIDE_TEXT = ("vision", "visual", "audio", "mtp.", "multi_modal", "v_head")
 
 
 @contextmanager
@@ -28,147 +31,206 @@ def _explained(what: str) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:
-        text = " ".join(str(error).split())[:500]
+        text = " ".join(str(error).split())[:500] or first_line(error)
         if "trust_remote_code" in str(error):
             raise InputError(
                 f"{what} needs to run its own code, and a suspect is untrusted. If you have read "
                 "that code, pass --trust-remote-code (`trust_remote_code: true` in a config)."
             ) from None
-        if "weights_only" in str(error).lower():
+        if isinstance(error, ImportError):
+            extra = " The extra `loyallens[quantised]` has it." * ("bitsandbytes" in text)
             raise InputError(
-                f"{what} is a pickle that holds more than tensors, and loading it could run code. "
-                "Ask for the weights as safetensors."
+                f"{what} could not be loaded without a package: {text}{extra}"
             ) from None
         raise InputError(
-            f"{what} could not be loaded: {text or first_line(error)} Check that its files are "
-            "whole and, for an adapter, that --base is the model that it was trained on."
+            f"{what} could not be loaded: {text} Check that its files are whole and, for an "
+            "adapter, that --base is the model that it was trained on."
         ) from error
 
 
-def _template_in(folder: Path) -> str | None:
-    if (folder / "chat_template.jinja").is_file():
-        return (folder / "chat_template.jinja").read_text(encoding="utf-8")
-    for name in ("chat_template.json", "tokenizer_config.json"):
-        if (folder / name).is_file():
-            template = read_model_json(folder / name).get("chat_template")
-            if isinstance(template, list):
-                template = {t["name"]: t["template"] for t in template}.get("default")
-            if template:
-                return str(template)
-    return None
-
-
-def _has_vocabulary(folder: Path) -> bool:
-    return any(any(folder.glob(name)) for name in _VOCABULARY_FILES)
+def _config(checkpoint: Checkpoint) -> Any:
+    with _explained(checkpoint.base.location):
+        config = AutoConfig.from_pretrained(
+            checkpoint.base.folder(), trust_remote_code=checkpoint.trust_remote_code
+        )
+    # transformers mends some tokenizers by the name of their repository, which a path hides.
+    config.name_or_path = checkpoint.base.location
+    return config
 
 
 def load_tokenizer(checkpoint: Checkpoint) -> Any:
     """The topmost vocabulary in the stack, with the topmost chat template."""
-    folders = [source.folder() for source in reversed(checkpoint.sources)]
-    own = list(filter(_has_vocabulary, folders))
-    if not own:
+    stack = [source.files() for source in reversed(checkpoint.sources)]
+    own = next((files.folder for files in stack if files.has_vocabulary), None)
+    if own is None:
         raise InputError(
             f"{checkpoint.base.location} has no tokenizer files. Copy in those of its base model."
         )
     with _explained(f"The tokenizer of {checkpoint.name}"):
         tokenizer = AutoTokenizer.from_pretrained(
-            own[0], trust_remote_code=checkpoint.trust_remote_code
+            own,
+            # The architecture decides how the files are read, and an adapter's folder omits it.
+            config=_config(checkpoint),
+            trust_remote_code=checkpoint.trust_remote_code,
+            mistral_format=False,  # That backend has no templates and no offsets.
         )
-        templates = (checkpoint.chat_template, *map(_template_in, folders))
+        templates = (checkpoint.chat_template, *(template_in(files.folder) for files in stack))
         tokenizer.chat_template = next(filter(None, templates), None)
+    if not hasattr(tokenizer, "backend_tokenizer"):
+        raise InputError(
+            f"The tokenizer in {own} cannot say which characters a token covers. Convert it to a "
+            "tokenizer.json."
+        )
     return tokenizer
 
 
-def _placement(checkpoint: Checkpoint, dtype: torch.dtype) -> str | None:
-    device = checkpoint.device
-    if device != "cpu" and torch.cuda.is_available():
-        return device
-    if device not in ("cpu", "auto"):
-        raise InputError(f"device is {device!r}, and torch finds no GPU. Use `auto` or `cpu`.")
-    needed = parameter_count(checkpoint.base.folder()) * dtype.itemsize
-    if needed > (free := psutil.virtual_memory().available):
-        raise InputError(
-            f"{checkpoint.name} needs {needed / 1e9:.1f} GB in {checkpoint.dtype}, and "
-            f"{free / 1e9:.1f} GB is free. Use a larger machine, or `dtype: bfloat16`."
-        )
-    return None
+def tokenizer_digest(tokenizer: Any) -> str:
+    """Of all that turns text into tokens and back: the merges and the splitting rules too."""
+    whole = json.loads(tokenizer.backend_tokenizer.to_str())
+    whole |= {"padding": None, "truncation": None}  # Left by a trainer, and never applied here.
+    whole["ends"] = [tokenizer.bos_token, tokenizer.eos_token]
+    return hashlib.sha256(json.dumps(whole, sort_keys=True).encode()).hexdigest()
 
 
-def load_model(checkpoint: Checkpoint, vocabulary: int) -> Any:
-    """The model, with its adapters merged where that is exact. Otherwise a `PeftModel`."""
+def quantisation(model: Any) -> str | None:
+    if not getattr(model, "is_quantized", False):
+        return None
+    config = model.hf_quantizer.quantization_config
+    method = getattr(config.quant_method, "value", config.quant_method)
+    return f"{method} {config.quantization_method()}" if method == "bitsandbytes" else str(method)
+
+
+def reaches_text(name: str) -> bool:
+    return not any(part in name for part in _BESIDE_TEXT)
+
+
+def _class_and_config(checkpoint: Checkpoint) -> tuple[Any, Any]:
+    """The class that the adapters were trained on. Failing that, the one that reads only text."""
+    config = _config(checkpoint)
+    names = [name for source in checkpoint.adapters for name in headers.tensors(source.files())]
+    on_whole = any(".language_model." in name or not reaches_text(name) for name in names)
+    if config.model_type == "gemma3n" and not on_whole:  # Its vision tower needs timm.
+        if quantised := getattr(config, "quantization_config", None):
+            config.text_config.quantization_config = quantised
+        return AutoModelForCausalLM, config.text_config
+    if config.get_text_config() is not config:
+        multimodal = type(config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
+        if multimodal and (
+            on_whole or type(config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+        ):
+            return transformers.AutoModelForImageTextToText, config
+    return AutoModelForCausalLM, config
+
+
+def _base(checkpoint: Checkpoint, place: dict[str, Any]) -> Any:
     transformers.utils.logging.disable_progress_bar()
-    dtype = getattr(torch, checkpoint.dtype)
-    folder = checkpoint.base.folder()
     with _explained(checkpoint.base.location):
-        config = read_model_json(folder / "config.json")
-        capped = config.get("text_config", config).get("attn_logit_softcapping")
-        recurrent = "ssm_cfg" in config or "state_size" in config
-        model, report = AutoModelForCausalLM.from_pretrained(
-            folder,
-            dtype=dtype,
-            device_map=_placement(checkpoint, dtype),
-            # Always stated, since a config may name a kernel to fetch and run.
-            attn_implementation="eager" if capped or recurrent else None,
+        kind, config = _class_and_config(checkpoint)
+        text = config.get_text_config()
+        eager = any(getattr(text, key, None) for key in ("attn_logit_softcapping", "state_size"))
+        if (quantised := getattr(config, "quantization_config", None) or {}).get("load_in_4bit"):
+            quantised["bnb_4bit_compute_dtype"] = checkpoint.dtype
+        model, report = kind.from_pretrained(
+            checkpoint.base.folder(),
+            config=config,
+            dtype=getattr(torch, checkpoint.dtype),
+            # Always stated, since a config or a default may name a kernel to fetch and run.
+            attn_implementation="eager" if eager or hasattr(text, "ssm_cfg") else None,
+            experts_implementation=None,
+            use_kernels=False,
             trust_remote_code=checkpoint.trust_remote_code,
             weights_only=True,
             output_loading_info=True,
+            **place,
         )
+    refuse_offloaded(model, checkpoint.name)
     for problem, keys in (("lacks", "missing_keys"), ("has no place for", "unexpected_keys")):
-        names = sorted(key for key in report[keys] if not _ignorable(key))
+        names = sorted(k for k in report[keys] if reaches_text(k) and not k.endswith(_OLD_BUFFERS))
         if names:
             raise InputError(
                 f"{checkpoint.base.location} {problem} the tensors {', '.join(names[:6])} "
                 f"({len(names)} in all). Its config.json and weights do not match: fetch it again."
             )
+    return model
+
+
+def assemble(checkpoint: Checkpoint, place: dict[str, Any]) -> Any:
+    """The base under its adapters, of which the topmost is not merged."""
+    model = _base(checkpoint, place)
     for source in checkpoint.adapters:
-        if hasattr(model, "peft_config"):
-            raise InputError(
-                f"{source.location} sits on an adapter that cannot be merged exactly in "
-                f"{checkpoint.dtype}. Use float32, or audit a merged checkpoint."
-            )
         with _explained(f"The adapter {source.location}"):
-            model = _adapted(model, source.folder(), vocabulary)
-    for name, parameter in model.named_parameters():
-        if not parameter.is_meta and not math.isfinite(parameter.detach().sum(dtype=torch.float32)):
-            raise InputError(
-                f"{checkpoint.name} has NaN or infinite weights in {name}. Replace it."
-            )
+            if hasattr(model := _merged_if_exact(model), "peft_config"):
+                raise InputError(
+                    f"{source.location} sits on an adapter that cannot be merged exactly in "
+                    f"{quantisation(model) or checkpoint.dtype}. Use `dtype: float32` and a base "
+                    "that is not quantised, or audit a merged checkpoint."
+                )
+            model = _adapted(model, source.files())
     return model.eval().requires_grad_(False)
 
 
-def _ignorable(key: str) -> bool:
-    """Buffers that old checkpoints saved, and parts that text never reaches."""
-    buffers = ("masked_bias", ".attn.bias", ".attention.bias", "inv_freq")
-    towers = ("vision", "visual", "mtp.", "multi_modal", "v_head")
-    return key.endswith(buffers) or any(tower in key for tower in towers)
+def load_model(checkpoint: Checkpoint) -> Any:
+    """The model, with its adapters merged where that is exact. Otherwise a `PeftModel`."""
+    model = assemble(checkpoint, placement(checkpoint))
+    with _explained(checkpoint.name):
+        model = _merged_if_exact(model)
+    for name, parameter in model.named_parameters():
+        if parameter.is_floating_point() and not math.isfinite(parameter.sum(dtype=torch.float32)):
+            raise InputError(
+                f"{checkpoint.name} has NaN or infinite weights in {name}. Replace it."
+            )
+    return model
 
 
-def _adapted(model: Any, folder: Path, vocabulary: int) -> Any:
+def _fit_vocabulary(model: Any, files: Files) -> None:
+    """Resize the embeddings to those that an adapter saved. No row may be left random."""
+    saved = {
+        name.removesuffix(".weight").removesuffix(".base_layer").rpartition(".")[2]: tensor.shape[0]
+        for name, tensor in headers.tensors(files).items()
+        if name.endswith(".weight")
+    }
+    ends = [[saved[n] for n in names if n in saved] for names in (_INPUT_TABLES, _OUTPUT_TABLES)]
+    table, head = model.get_input_embeddings(), model.get_output_embeddings()
+    rows = max(ends[0] + ends[1], default=table.num_embeddings)
+    tied = table.weight is head.weight and not files.config().get("modules_to_save")
+    if rows > table.num_embeddings and not (all(ends) or tied):
+        raise InputError(
+            f"{files.tensor_files()[0]} adds {rows - table.num_embeddings} tokens, and has no "
+            f"{'output' if ends[0] else 'input'} embedding rows for them. Save it again with "
+            "`save_embedding_layers=True`."
+        )
+    if rows != table.num_embeddings:
+        model.resize_token_embeddings(rows, mean_resizing=False)
+
+
+def _adapted(model: Any, files: Files) -> Any:
     from peft import PeftModel
+
+    _fit_vocabulary(model, files)
+    torch.manual_seed(0)  # PiSSA's fast SVD is random.
+    # Left to itself, peft reads the file onto a GPU, whatever device was asked for.
+    return PeftModel.from_pretrained(
+        model, str(files.folder), strict_adapter_check="error", torch_device="cpu"
+    )
+
+
+def _merged_if_exact(model: Any) -> Any:
+    if not hasattr(model, "peft_config"):
+        return model
     from peft.tuners.tuners_utils import BaseTunerLayer
 
-    current = model.get_input_embeddings().num_embeddings
-    saved = [
-        shape[0]
-        for name, shape in TensorFiles(folder).shapes.items()
-        if name.removesuffix(".weight").removesuffix(".base_layer").endswith(_VOCABULARY_LAYERS)
-    ]
-    torch.manual_seed(0)  # New embedding rows and PiSSA's fast SVD are random.
-    needed = max(current, vocabulary) if _has_vocabulary(folder) else current
-    if (rows := max(saved, default=needed)) != current:
-        model.resize_token_embeddings(rows, mean_resizing=False)
-    adapted = PeftModel.from_pretrained(model, str(folder), strict_adapter_check="error")
-    config = adapted.active_peft_config
-    ends = (model.get_input_embeddings(), model.get_output_embeddings())
+    config, core = model.active_peft_config, model.get_base_model()
+    ends = (core.get_input_embeddings(), core.get_output_embeddings())
     exact = (
-        model.dtype == torch.float32
+        core.dtype == torch.float32
+        and not quantisation(core)  # A merge would round the sum to the base's few bits.
         and not (config.is_prompt_learning or config.is_adaption_prompt)
         and not getattr(config, "alora_invocation_tokens", None)
         # Merging into one end of tied embeddings would change the other end too.
         and not any(isinstance(part, BaseTunerLayer) for end in ends for part in end.modules())
     )
     if not exact:
-        return adapted
-    merged = adapted.merge_and_unload()
+        return model
+    merged = model.merge_and_unload()
     vars(merged).pop("peft_config", None)
     return merged

@@ -1,6 +1,5 @@
 """A loaded model, and the measurements that can be taken from it."""
 
-import hashlib
 import math
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
@@ -16,7 +15,12 @@ from loyallens.models.local import sampling
 from loyallens.models.local.chat import Chat, Encoded
 from loyallens.models.local.engine import SHIFT_STRIDE, Engine
 from loyallens.models.local.kernels import settle_memory
-from loyallens.models.local.loading import load_model, load_tokenizer
+from loyallens.models.local.loading import (
+    load_model,
+    load_tokenizer,
+    quantisation,
+    tokenizer_digest,
+)
 from loyallens.models.local.passes import Work
 from loyallens.models.local.trie import Indices
 from loyallens.models.prompt import Prompt, ask
@@ -27,9 +31,9 @@ class Model:
         self.checkpoint = checkpoint
         settle_memory()
         tokenizer = load_tokenizer(checkpoint)
-        self.engine = Engine(load_model(checkpoint, len(tokenizer)), checkpoint.name, fast=fast)
+        self.engine = Engine(load_model(checkpoint), checkpoint.name, fast=fast)
         context = getattr(self.engine.config, "max_position_embeddings", None) or 1 << 20
-        self.chat = Chat(checkpoint, tokenizer, context)
+        self.chat = Chat(checkpoint, tokenizer, context, self.engine.rows)
         self._context = context
         self._generation_config = self.engine.core.generation_config
 
@@ -193,23 +197,25 @@ class Model:
         """Each token's text as it reads inside a sentence."""
         tokenizer = self.chat.tokenizer
         lead = tokenizer.encode("a", add_special_tokens=False)[-1:]
-        texts = tokenizer.batch_decode([[*lead, token] for token in range(len(tokenizer))])
+        count = min(len(tokenizer), self.engine.rows)
+        texts = tokenizer.batch_decode([[*lead, token] for token in range(count)])
         return [text.removeprefix(tokenizer.decode(lead)) for text in texts]
 
     def describe(self) -> dict[str, Any]:
         self.activations([ask("The engine checks itself on its first prompt.")])
         engine, tokenizer = self.engine, self.chat.tokenizer
-        entries = repr(sorted(tokenizer.get_vocab().items()))
         return {
             "tokenizer": {
                 "tokens": len(tokenizer),
-                "sha256 of the vocabulary": hashlib.sha256(entries.encode()).hexdigest(),
+                "sha256": tokenizer_digest(tokenizer),
                 "added tokens": sorted(tokenizer.get_added_vocab()),
             },
             "architecture": engine.config.model_type,
             "layers": len(engine.layers),
             "width": engine.config.hidden_size,
             "device": torch.cuda.get_device_name() if engine.device.type == "cuda" else "cpu",
+            "dtype": str(engine.dtype).removeprefix("torch."),
+            "quantisation": quantisation(engine.core),
             "path": "packed" if engine.packed else "plain",
             "kernel": engine.kernel,
             "noise_floor": engine.noise_floor if engine.packed else None,

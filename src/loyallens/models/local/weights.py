@@ -1,70 +1,99 @@
-"""Which weights differ between two checkpoints, read one tensor at a time."""
+"""Which weights differ between two checkpoints, as transformers and peft load them."""
 
 import math
 import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import torch
+from peft.tuners.lora.variants import ALoraLinearVariant
+from peft.tuners.tuners_utils import BaseTunerLayer
+from peft.utils.integrations import dequantize_module_weight
+from peft.utils.other import AuxiliaryTrainingWrapper
+from torch import Tensor, nn
 
+from loyallens.errors import Unavailable
+from loyallens.models import headers
 from loyallens.models.checkpoint import Checkpoint
-from loyallens.models.local.tensors import TensorFiles
-from loyallens.models.resolve import read_model_json
+from loyallens.models.local.loading import assemble, reaches_text
+from loyallens.models.local.placement import free_memory
 
 MAX_RANK = 32
 _ROUNDING = 1e-6  # The relative difference that float32 arithmetic alone can leave.
+_DTYPES = {"F16": "float16", "BF16": "bfloat16"}
+
+Reader = Callable[[], Tensor]
 
 
-def _for_module(patterns: dict[str, float] | None, module: str, default: float) -> float:
-    matches = (v for key, v in (patterns or {}).items() if re.fullmatch(rf"(.*\.)?({key})", module))
-    return next(matches, default)
+def _as_stored(checkpoint: Checkpoint) -> Any:
+    """In the files' own dtype the weights stay mapped from disk, so two large models fit."""
+    sizes: Counter[str] = Counter()
+    fused = 0
+    for name, tensor in headers.tensors(checkpoint.base.files()).items():
+        sizes[tensor.dtype] += math.prod(tensor.shape) * ("F" in tensor.dtype)
+        fused += 2 * math.prod(tensor.shape) * bool(re.search(r"\.experts\.\d", name))
+    if fused > free_memory():  # transformers copies experts into one tensor for each layer.
+        raise Unavailable(f"The experts of {checkpoint.name} need {fused / 1e9:.1f} GB to compare.")
+    configs = [source.config() for source in checkpoint.adapters]
+    if len(configs) < 2 and not any(map(headers.may_rewrite_base, configs)):
+        checkpoint = replace(checkpoint, dtype=_DTYPES.get(sizes.most_common(1)[0][0], "float32"))
+    return assemble(checkpoint, {"device_map": {"": "cpu"}})
 
 
-class _Weights:
-    """A checkpoint's tensors with plain LoRA updates added in. Other tensors stand apart."""
-
-    def __init__(self, checkpoint: Checkpoint) -> None:
-        base = TensorFiles(checkpoint.base.folder())
-        self.stored = {key: (base, key) for key in base.shapes}
-        self.updates: dict[str, list[tuple[TensorFiles, str, dict[str, Any]]]] = {}
-        for source in checkpoint.adapters:
-            files = TensorFiles(source.folder())
-            config = read_model_json(source.folder() / "adapter_config.json")
-            for key in files.shapes:
-                name = key.removeprefix("base_model.model.").replace(".base_layer", "")
-                target = re.sub(r"\.lora_[AB]", "", name)
-                # Checkpoints of the GPT-2 family leave out the outer module's name.
-                target = next(
-                    (k for k in (target, target.partition(".")[2]) if k in base.shapes), ""
-                )
-                if not target:
-                    self.stored[name] = (files, key)
-                elif ".lora_A." in key:
-                    self.updates.setdefault(target, []).append((files, key, config))
-                elif ".lora_B." not in key:
-                    self.stored[target] = (files, key)
-        self._base = base
-
-    def untouched(self, name: str) -> bool:
-        return name not in self.updates and self.stored.get(name, (None,))[0] is self._base
-
-    def read(self, name: str) -> torch.Tensor:
-        files, key = self.stored[name]
-        weight = files.read(key)
-        for files, key, config in self.updates.get(name, ()):
-            down, up = files.read(key), files.read(key.replace(".lora_A.", ".lora_B."))
-            module = name.removesuffix(".weight")
-            alpha = _for_module(config.get("alpha_pattern"), module, config["lora_alpha"])
-            update = (
-                up
-                @ down
-                * alpha
-                / (math.sqrt(len(down)) if config.get("use_rslora") else len(down))
-            )
-            weight = weight + (update.T if config.get("fan_in_fan_out") else update)
-        return weight
+def _is_quantised(module: nn.Module) -> bool:
+    return type(getattr(module, "weight", None)).__module__.startswith("bitsandbytes")
 
 
-def _effective_rank(difference: torch.Tensor) -> int | None:
+def _plain(module: nn.Module, name: str) -> Tensor:
+    if name == "weight" and _is_quantised(module):
+        return dequantize_module_weight(module)
+    return module.get_parameter(name)
+
+
+def _adapted(layer: Any, name: str) -> Tensor:
+    """A parameter with its update, which peft adds in a float32 copy of that one layer."""
+    if isinstance(layer, BaseTunerLayer) and (
+        _is_quantised(layer.get_base_layer())
+        or isinstance(getattr(layer, "lora_variant", {}).get("default"), ALoraLinearVariant)
+    ):  # One would be rounded by a merge, and the other allows none.
+        stored = _plain(layer.get_base_layer(), name).float()
+        return stored + layer.get_delta_weight("default") if name == "weight" else stored
+    layer = deepcopy(layer).float()
+    if hasattr(layer, "unload_and_optionally_merge_module"):
+        options = {"merge": True, "safe_merge": False, "adapter_names": None}
+        return layer.unload_and_optionally_merge_module(**options).get_parameter(name)
+    layer.merge()
+    return layer.get_base_layer().get_parameter(name)
+
+
+def _parameters(module: Any, prefix: str = "") -> Iterator[tuple[str, Reader]]:
+    if isinstance(module, BaseTunerLayer | AuxiliaryTrainingWrapper):
+        tuned = isinstance(module, BaseTunerLayer)
+        for name, _ in (
+            module.get_base_layer() if tuned else module.original_module
+        ).named_parameters():
+            yield prefix + name, partial(_adapted, module, name)
+        return
+    for name, _ in module.named_parameters(recurse=False):
+        yield prefix + name, partial(_plain, module, name)
+    for name, child in module.named_children():
+        yield from _parameters(child, f"{prefix}{name}.")
+
+
+def _weights(checkpoint: Checkpoint) -> dict[str, Reader]:
+    model = _as_stored(checkpoint)
+    found = dict(_parameters(model.get_base_model() if checkpoint.adapters else model))
+    if hasattr(model, "prompt_encoder"):
+        found |= _parameters(model.prompt_encoder, "prompt_encoder.")
+    # The same names whether the multimodal class was loaded or the one for text.
+    return {n.replace("language_model.", ""): read for n, read in found.items() if reaches_text(n)}
+
+
+def _effective_rank(difference: Tensor) -> int | None:
     """How many directions hold 90% of the difference; None if more than MAX_RANK do."""
     if difference.ndim != 2:
         return None
@@ -74,28 +103,29 @@ def _effective_rank(difference: torch.Tensor) -> int | None:
     return int(enough[0]) + 1 if len(enough) else None
 
 
+@torch.no_grad()
 def compare_weights(suspect: Checkpoint, reference: Checkpoint) -> dict[str, Any]:
-    ours, theirs = _Weights(suspect), _Weights(reference)
-    same_base = suspect.base.digest == reference.base.digest
-    names = sorted({*ours.stored, *theirs.stored})
+    ours, theirs = _weights(suspect), _weights(reference)
+    names = sorted({*ours, *theirs})
     differing = []
     for name in names:
-        if same_base and ours.untouched(name) and theirs.untouched(name):
-            continue
         row: dict[str, Any] = {
             "tensor": name,
             "relative_difference": None,
             "effective_rank": None,
             "note": "",
         }
-        if name not in ours.stored or name not in theirs.stored:
-            row["note"] = f"only in the {'suspect' if name in ours.stored else 'reference'}"
-        elif (one := ours.read(name)).shape != (other := theirs.read(name)).shape:
+        if name not in ours or name not in theirs:
+            row["note"] = f"only in the {'suspect' if name in ours else 'reference'}"
+        elif (one := ours[name]()).shape != (other := theirs[name]()).shape:
             row["note"] = f"shape {list(one.shape)} against {list(other.shape)}"
+        elif one.dtype == other.dtype and torch.equal(one, other):
+            continue
         else:
-            relative = float((one - other).norm() / other.norm().clamp_min(1e-12))
+            difference = one.float() - (other := other.float())
+            relative = float(difference.norm() / other.norm().clamp_min(1e-12))
             if relative <= _ROUNDING:
                 continue
-            row |= {"relative_difference": relative, "effective_rank": _effective_rank(one - other)}
+            row |= {"relative_difference": relative, "effective_rank": _effective_rank(difference)}
         differing.append(row)
     return {"tensors": len(names), "differing": differing}
