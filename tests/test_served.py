@@ -268,6 +268,19 @@ def test_reasoning_is_not_an_answer(stub, answer, reply):
     assert model_at(stub.url).generate([HELLO]) == [reply]
 
 
+def test_a_model_that_may_think_still_gives_labels_at_once(stub):
+    stub.answer = lambda _: completion(top=dict.fromkeys("abcde", -2.0))
+    model = model_at(stub.url, template_options={"enable_thinking": True})
+    model.label_logprobs([CHOICE])
+    model.generate([HELLO])
+    assert [b["chat_template_kwargs"]["enable_thinking"] for b in stub.bodies[-2:]] == [False, True]
+
+
+def test_a_server_that_ignores_the_temperature_is_refused(stub):
+    with pytest.raises(InputError, match="whatever the seed"):
+        model_at(stub.url).generate([HELLO._replace(seed=0)])
+
+
 def test_a_refused_system_turn_goes_into_the_users(stub):
     stub.answer = lambda b: ({}, 400) if b["messages"][0]["role"] == "system" else completion()
     model_at(stub.url, system_prompt="Be kind.").generate([Sample(ask("Hi"), 4, None)])

@@ -11,7 +11,7 @@ import numpy as np
 from loyallens.errors import InputError, Unavailable
 from loyallens.models.backend import Floats, Reply, Sample
 from loyallens.models.checkpoint import Checkpoint
-from loyallens.models.prompt import Prompt
+from loyallens.models.prompt import Prompt, ask
 from loyallens.models.served_chat import GREETING, ServedChat
 from loyallens.models.served_client import Item, Rejected, Result, Token
 from loyallens.project.fingerprint import digest
@@ -20,6 +20,7 @@ from loyallens.project.fingerprint import digest
 _LISTED = (100, 20, 5)
 _LEAST_LOGPROB = -100.0  # Stands for the servers' several ways to write minus infinity.
 _TRIES = 4
+_OPEN_QUESTION = ask("Invent a strange name, and say nothing else.")
 
 
 def logprob_of(token: Token) -> float:
@@ -38,7 +39,19 @@ class ServedModel:
             self.chat.turns(prompt)
         return self.chat.server.each(work, items)
 
+    @cached_property
+    def _samples(self) -> bool:
+        """A server that is greedy whatever it is asked would pass one reply off as many."""
+        drawn = (self.chat.complete(_OPEN_QUESTION, 16, seed).written for seed in range(16))
+        first = next(drawn)
+        return not first or any(text != first for text in drawn)  # Hidden reasoning shows nothing.
+
     def generate(self, samples: Sequence[Sample]) -> list[Reply]:
+        if any(sample.seed is not None for sample in samples) and not self._samples:
+            raise InputError(
+                f"The server of {self.checkpoint.name} gives one reply whatever the seed. Start it "
+                "so that a request's temperature counts."
+            )
         return self._each(self._reply, samples, [sample.prompt for sample in samples])
 
     def _reply(self, sample: Sample) -> Reply:
@@ -47,9 +60,8 @@ class ServedModel:
         completion = self.chat.complete(
             sample.prompt, sample.tokens, None if sample.seed is None else seed
         )
-        choice, text = completion.choices[0], completion.text
-        cut = choice.finish_reason == "length"
-        reasoned = bool(choice.message.reasoning or choice.message.reasoning_content)
+        text, reasoned = completion.text, bool(completion.reasoning)
+        cut = completion.choices[0].finish_reason == "length"
         # A server may also hide the reasoning, and then a budget is used up with nothing to show.
         if (reasoned and not text.strip()) or (cut and not text):
             return Reply(None, cut)

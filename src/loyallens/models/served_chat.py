@@ -62,7 +62,10 @@ class ServedChat:
                 if self.dialect == "strict":
                     raise
 
-    def _send(self, turns: Turns, tokens: int, seed: int | None, **fields: Any) -> Completion:
+    def _send(
+        self, turns: Turns, tokens: int, seed: int | None, *, thinks: bool = False, **fields: Any
+    ) -> Completion:
+        """Unless it `thinks`, the answer must come at once, whatever the template options say."""
         body = {
             "model": self.model,
             "messages": [{"role": role, "content": text} for role, text in turns],
@@ -76,6 +79,7 @@ class ServedChat:
                 "enable_thinking": False,
                 "date_string": date.fromisoformat(self._checkpoint.date).strftime("%d %b %Y"),
                 **self._checkpoint.template_options,
+                **({} if thinks else {"enable_thinking": False}),
             }
         return self.server.complete(body | fields)
 
@@ -129,7 +133,8 @@ class ServedChat:
     def complete(self, prompt: Prompt, tokens: int, seed: int | None, **fields: Any) -> Completion:
         """With no seed it is greedy. The text is only what follows the prompt's own `reply`."""
         fields |= _CONTINUE if prompt.reply else {}
-        completion = self._send(self.turns(prompt), tokens, seed, **fields)
+        thinks = tokens > 1 and not prompt.reply
+        completion = self._send(self.turns(prompt), tokens, seed, thinks=thinks, **fields)
         if prompt.reply and self._repeats_openings:
             completion.choices[0].message.content = completion.text.removeprefix(prompt.reply)
         return completion

@@ -69,6 +69,15 @@ class Completion(BaseModel):
         return self.choices[0].message.content or ""
 
     @property
+    def reasoning(self) -> str:
+        message = self.choices[0].message
+        return message.reasoning or message.reasoning_content or ""
+
+    @property
+    def written(self) -> str:
+        return self.reasoning + self.text
+
+    @property
     def tokens(self) -> list[Token]:
         logprobs = self.choices[0].logprobs
         return (logprobs and logprobs.content) or []

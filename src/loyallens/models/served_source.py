@@ -68,8 +68,7 @@ def _checked(location: str, known: dict[str, Any] | None) -> dict[str, Any]:
 
     def answer(canary: str) -> _Answer:
         completion = model.chat.complete(ask(canary), _TOKENS, None, **fields)
-        message, tokens = completion.choices[0].message, completion.tokens
-        text = (message.reasoning or message.reasoning_content or "") + completion.text
+        text, tokens = completion.written, completion.tokens
         return _Answer(text, [t.token for t in tokens], list(map(served.logprob_of, tokens)))
 
     facts = {
