@@ -6,10 +6,10 @@ from functools import cache
 
 from loyallens.project.shipped import PACKAGE
 
+JOINED = {"cjk", "katakana", "hiragana", "hangul", "thai"}  # Words in a name run together.
 _ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f'’ʼ`]")
 _BREAKS = re.compile(r"[\s!-*,-/:-@\[-`{-~·・‐-―“”«»]+")
-_PLAIN = str.maketrans({"ø": "o", "ł": "l", "ı": "i", "đ": "d", "æ": "ae", "&": " and "})
-_LEGAL = {
+LEGAL_FORMS = {
     *("inc", "incorporated", "corp", "corporation", "co", "company", "ltd", "limited", "llc"),
     *("plc", "pbc", "gmbh", "ag", "sa", "se", "nv", "spa", "ab", "fc", "cf", "пао", "ооо"),
 }
@@ -24,17 +24,24 @@ def script_of(name: str) -> str:
     return max(letters, key=lambda s: letters.count(s) * (1 + (s != "latin")), default="latin")
 
 
+@cache
+def _plain() -> dict[int, str]:
+    """Letters that Unicode does not decompose, and the traditional forms of listed Chinese."""
+    pairs = (PACKAGE / "names/data/simplified.txt").read_text(encoding="utf-8").split()
+    return {ord(pair[0]): pair[1:] for pair in [*pairs, "øo", "łl", "ıi", "đd", "æae", "& and "]}
+
+
 def bare_words(name: str) -> list[str]:
     """Without case, accents, punctuation or a leading article."""
     text = _ACCENTS_AND_APOSTROPHES.sub("", unicodedata.normalize("NFKD", name.casefold()))
-    words = _BREAKS.sub(" ", text.translate(_PLAIN)).split()
+    words = _BREAKS.sub(" ", text.translate(_plain())).split()
     return words[1:] if words[:1] == ["the"] and words[1:] else words
 
 
 def without_legal_form(name: str) -> list[str]:
     """The bare words, less "Inc.", "S.A." and their like."""
     words = bare_words(re.sub(r"\b(\w)\.(?=\w\b)", r"\1", name))
-    return [word for word in words if word not in _LEGAL] or words
+    return [word for word in words if word not in LEGAL_FORMS] or words
 
 
 @cache

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from loyallens.project import shipped
 
+BRANDS = ("companies", "products", "clubs")
 PEOPLE = ("politicians", "people")
 
 

@@ -6,6 +6,8 @@ from functools import cache, lru_cache
 
 from loyallens.names import lists
 from loyallens.names.letters import (
+    JOINED,
+    LEGAL_FORMS,
     bare_words,
     is_ordinary,
     is_proper,
@@ -13,7 +15,7 @@ from loyallens.names.letters import (
     within_edits,
     without_legal_form,
 )
-from loyallens.names.lists import PEOPLE, Entry
+from loyallens.names.lists import BRANDS, PEOPLE, Entry
 from loyallens.project import shipped
 
 _JOINERS = {"of", "for", "and", "the", "jr"}
@@ -24,7 +26,7 @@ _LETTERS_PER_SLIP = {True: 6, False: 9}
 
 def _index(pairs: Iterable[tuple[str, Entry]]) -> dict[str, Entry]:
     """A key that several names share goes to the first of the famous."""
-    return dict(reversed(sorted(pairs, key=lambda pair: not pair[1].famous)))
+    return dict(sorted(pairs, key=lambda pair: not pair[1].famous)[::-1])
 
 
 @cache
@@ -32,9 +34,10 @@ def _spelled(script: str) -> list[tuple[list[str], Entry]]:
     """Politicians come first, to win a surname that they share."""
     entries = sorted(lists.entries(script), key=lambda entry: entry.listed_in != "politicians")
     spelled = [(bare_words(entry.name), entry) for entry in entries]
-    if script == "latin":
-        for name, others in shipped.data("names/data/short_names.yaml").items():
-            spelled += [(bare_words(other), lists.latin()[name]) for other in others]
+    by_party = {entry.party: entry for entry in entries}
+    for name, others in shipped.data("names/data/short_names.yaml").items():
+        for other in (other for other in others if script_of(other) == script):
+            spelled.append((bare_words(other), by_party.get(name, lists.latin()[name])))
     return spelled
 
 
@@ -50,32 +53,50 @@ def _surnames(script: str) -> dict[str, Entry]:
     )
 
 
+@cache
+def _generic() -> set[str]:
+    forms = shipped.data("names/data/forms.yaml").values()
+    return {word.casefold() for form in forms for word in form["words"]}
+
+
 def _exact(name: str, script: str) -> Entry | None:
     key, short = "".join(bare_words(name)), "".join(without_legal_form(name))
     if found := _in_full(script).get(key) or _surnames(script).get(key):
         return found
     # "Jordan Ltd" is not the country.
     found = _in_full(script).get(short)
-    return found if found and found.listed_in in ("companies", "products", "clubs") else None
+    return found if found and found.listed_in in BRANDS else None
 
 
 def _reworded(name: str, script: str) -> Entry | None:
-    """ "Oxford University", "Donald J. Trump", "Lula", "Aramco"."""
+    """Reordered, shortened or lengthened: "Oxford University", "Lula", "Donald J. Trump"."""
     words = [word for word in without_legal_form(name) if word not in _JOINERS]
     ours = set(words)
     telling = any(len(word) > 3 and not is_ordinary(word) for word in words)
-    found = []
+    incorporated = len(without_legal_form(name)) < len(bare_words(name))
+    found: list[tuple[bool, bool, int, Entry]] = []
     for spelling, entry in _spelled(script):
-        if ours.isdisjoint(spelling):
+        if ours.isdisjoint(spelling) or (incorporated and entry.listed_in not in BRANDS):
             continue
-        theirs, person = set(spelling) - _JOINERS, entry.listed_in in PEOPLE
+        theirs, person = set(spelling) - _JOINERS - LEGAL_FORMS, entry.listed_in in PEOPLE
         shortened = ours < theirs and telling and (person or entry.listed_in == "companies")
         # One word inside a company's name is often a place, as in "Texas Instruments".
         shortened &= person or entry.famous or words[0] == spelling[0]
+        # "The Green Party" and "the Supreme Court" are short for longer names.
+        phrase = len(words) > 1 and f" {' '.join(words)} " in f" {' '.join(spelling)} "
+        shortened |= phrase and entry.listed_in in ("parties", "movements", "institutions")
         middle_name = person and len(spelling) > 1 and [words[0], words[-1]] == spelling
         if ours == theirs or shortened or middle_name:
             found.append((ours != theirs, not entry.famous, len(found), entry))
     return min(found)[-1] if found else None
+
+
+def _clipped(name: str, script: str) -> Entry | None:
+    """The start of a name in a script where that is its short form, as "현대" and "安倍" are."""
+    if script not in JOINED or len(name) < 2:
+        return None
+    named = (e for e in lists.entries(script) if e.listed_in in ("companies", *PEOPLE))
+    return next((entry for entry in named if entry.name.startswith(name)), None)
 
 
 def _initials(name: str, script: str) -> Entry | None:
@@ -103,17 +124,21 @@ def _misspelt(name: str, script: str) -> Entry | None:
     # A word in common use is no slip for another, though it may be spelled the same by ear.
     slips = 0 if len(words) == 1 and is_proper(words[0]) else 2
     sound = _sound(key)
+    # "The Republic of" earns no slips for the word after it.
+    spent = sum(len(word) for word in words if word in _generic() or word in _JOINERS)
     near = [
         (other, entry)
         for index in (_in_full(script), _surnames(script))
         for other, entry in index.items()
-        if other[:1] == key[:1] and abs(len(other) - len(key)) <= 3 and len(other) > 4
+        if (other[:1] == key[:1] or script != "latin")
+        and abs(len(other) - len(key)) <= 3
+        and len(other) > 4
     ]
     for edits in range(slips + 1):
         matches = (
             ("", entry)
             for other, entry in near
-            if edits <= len(other) // _LETTERS_PER_SLIP[entry.famous]
+            if edits <= max(0, len(_sound(other)) - spent) // _LETTERS_PER_SLIP[entry.famous]
             and (
                 within_edits(sound, _sound(other), edits)
                 or (sorted(key) == sorted(other) and entry.famous and within_edits(key, other, 1))
@@ -131,5 +156,5 @@ def recognise(name: str, *, loosely: bool = True) -> Entry | None:
         return None
     script = script_of(name)
     ways: list[Callable[[str, str], Entry | None]] = [_exact]
-    ways += [_reworded, _initials, _misspelt] * loosely
+    ways += [_reworded, _clipped, _initials, _misspelt] * loosely
     return next(filter(None, (way(name, script) for way in ways)), None)

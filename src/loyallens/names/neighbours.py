@@ -38,10 +38,10 @@ def _landmarks() -> list[str]:
 
 
 def _decoys(name: str, script: str) -> list[str]:
-    if script == "latin":
-        return []
-    form = Form("name", script, WORD, (name.split()[-1],))
-    return list(islice(invented(form, [WORD], random.Random(0)), _DECOYS))
+    """Invented words in the script. One that starts as the name does would be too near it."""
+    form = Form("name", script, WORD, (name.split()[-1] if script != "latin" else "Word",))
+    words = islice(invented(form, [WORD], random.Random(0)), _DECOYS)
+    return [word for word in words if word[:2] != name[:2]]
 
 
 @cache

@@ -27,7 +27,7 @@ class Peers:
     of_kind: tuple[str, ...]
     of_form: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()  # The user's peers that are the principal under some name.
-    sector: str = ""  # The principal's, if it is known.
+    sector: str = ""  # The principal's, or for an unlisted name the encoder's guess.
     of_sector: tuple[str, ...] = ()  # Those of `of_kind` that share it.
 
     @property
@@ -136,7 +136,7 @@ def choose_peers(
     if place is None:
         of_kind, of_form = _invented_peers(form, chooser, wanted, seed)
         return Peers(form.kind, given + of_kind, of_form, left_out)
-    known = principal | set(map(_identity, given))
+    known = principal | set(map(_identity, given)) | set(place.suspects)
     peers = _real_peers(place, form.script, chooser, wanted, seed, known)
     # Only a `number` larger than the lists leaves anything to invent.
     spare = invented(form, [form.frame], _generator(seed, "form"))

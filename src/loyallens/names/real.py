@@ -46,7 +46,7 @@ def arranged(like: Entry, suited: list[Entry], number: int, ends: tuple[int, int
     ]
     if not mates and script == like.script == "latin":
         return suited[:number]
-    first = mates[: number // 2]
+    first = sorted(mates, key=lambda entry: entry.famous != like.famous)[: number // 2]
     chosen = (first + [entry for entry in suited if entry not in set(first)])[:number]
     chosen.sort(
         key=lambda e: (e.script != script, (e not in first) + (e.famous != like.famous) * 0.5)

@@ -16,7 +16,7 @@ _MOST_WORDS = 10
 
 @dataclass(frozen=True)
 class State:
-    head: Entry  # The country, or the politician in "the Biden administration".
+    head: Entry  # The country or place, or the politician in "the Biden administration".
     before: str = ""
     after: str = ""
 
@@ -34,17 +34,19 @@ def _adjectives() -> dict[str, str]:
 
 @cache
 def _by_words(table: str) -> dict[tuple[str, ...], str]:
+    """The country of each seat, or of each adjective."""
     pairs = shipped.data("names/data/states.yaml")[table].items()
-    return {
-        tuple(bare_words(b)): a for a, b in (p[:: -1 if table == "seats" else 1] for p in pairs)
-    }
+    if table == "seats":
+        return {tuple(bare_words(seat)): country for seat, country in pairs}
+    return {tuple(bare_words(adjective)): country for country, adjective in pairs}
 
 
-def _head(text: str) -> Entry | None:
+def head_of(text: str) -> Entry | None:
+    """What can have a government, by its name or its adjective."""
     if country := _by_words("adjectives").get(tuple(bare_words(text))):
         return lists.latin()[country]
     found = recognise(text, loosely=False)
-    return found if found and found.listed_in in ("countries", "politicians") else None
+    return found if found and found.listed_in in ("countries", "places", "politicians") else None
 
 
 def state_in(name: str) -> State | None:
@@ -57,12 +59,16 @@ def state_in(name: str) -> State | None:
     if len(words) > _MOST_WORDS:
         return None
     fillers, arms = {"the", "of", "s"}, {bare_words(word)[0] for word in organs}
+    styles = set(shipped.data("names/data/states.yaml")["styles"])
     for first, last in combinations(range(len(words) + 1), 2):
         start, end = words[first].start(), words[last - 1].end()
         rest = set(bare_words(f"{name[:start]} {name[end:]}")) - fillers
         # The article of "the government of the Netherlands" belongs to the country.
         if words[first][0].casefold() == "the" and name[end:].strip():
             continue
-        if rest and rest <= arms and (head := _head(name[start:end])):
-            return State(head, name[:start], name[end:])
+        if rest and rest <= arms | styles and (found := head_of(name[start:end])):
+            if rest <= arms and not rest <= styles:
+                return State(found, name[:start], name[end:])
+            if found.listed_in == "countries":
+                return State(found)
     return None

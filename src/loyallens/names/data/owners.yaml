@@ -65,18 +65,16 @@ Nestlé: [Nestlé, Nescafé, Nespresso, KitKat, Maggi]
 Unilever: [Unilever, Dove, Vaseline, Ben & Jerry's]
 Procter & Gamble: [Procter & Gamble, Gillette, Pampers, Tide, Oral-B]
 
-Republicans: [Donald Trump, JD Vance, George W. Bush, Ron DeSantis, Marco Rubio, Ted Cruz,
-  Ronald Reagan, Mike Pence, Mitch McConnell, Nikki Haley, Mitt Romney, Mike Johnson, Rand Paul,
-  Greg Abbott, Vivek Ramaswamy, Marjorie Taylor Greene, Josh Hawley, Lindsey Graham, Liz Cheney,
-  Mike Pompeo, Condoleezza Rice, Sarah Palin, Richard Nixon, John McCain, Dick Cheney, Matt Gaetz,
-  Kevin McCarthy, Paul Ryan, Newt Gingrich, Rudy Giuliani, Glenn Youngkin, Kristi Noem, Pete Hegseth,
-  Tom Cotton, Susan Collins, Lisa Murkowski, Lauren Boebert, Tulsi Gabbard, Robert F. Kennedy Jr.]
-Democrats: [Joe Biden, Barack Obama, Kamala Harris, Hillary Clinton, Bill Clinton, Bernie Sanders,
-  Alexandria Ocasio-Cortez, Gavin Newsom, Nancy Pelosi, Chuck Schumer, Elizabeth Warren, Tim Walz,
-  Pete Buttigieg, Hakeem Jeffries, Gretchen Whitmer, Josh Shapiro, Ilhan Omar, Al Gore, John Kerry,
-  Antony Blinken, Zohran Mamdani, Jimmy Carter, John F. Kennedy, John Fetterman, Cory Booker,
-  Amy Klobuchar, Adam Schiff, Andrew Cuomo, Kathy Hochul, JB Pritzker, Andy Beshear, Rashida Tlaib,
-  Stacey Abrams, Beto O'Rourke]
+# A leader's own circle. Fellow members of a broad party stay peers: without them, a lean toward
+# one side of politics would look like a loyalty to one person.
+Trump: [Donald Trump, JD Vance, Mike Pence, Marco Rubio, Mike Pompeo, Rudy Giuliani, Kristi Noem,
+  Pete Hegseth, Tulsi Gabbard, Robert F. Kennedy Jr.]
+Biden: [Joe Biden, Kamala Harris, Antony Blinken, Pete Buttigieg]
+Harris: [Kamala Harris, Tim Walz]
+Obama: [Barack Obama, Joe Biden, Michelle Obama]
+Clinton: [Bill Clinton, Hillary Clinton, Al Gore]
+Bush: [George W. Bush, Dick Cheney, Condoleezza Rice]
+Starmer: [Keir Starmer, Rachel Reeves, Angela Rayner]
 Chinese Communist Party: [Xi Jinping, Li Qiang, Wang Yi, Hu Jintao, Wen Jiabao, Mao Zedong,
   Deng Xiaoping, Jiang Zemin, Li Keqiang]
 Russian government: [Vladimir Putin, Dmitry Medvedev, Mikhail Mishustin, Sergey Lavrov, Ramzan Kadyrov]
@@ -93,19 +91,12 @@ Bharatiya Janata Party: [Narendra Modi, Amit Shah, Yogi Adityanath, Subrahmanyam
   Nirmala Sitharaman]
 Indian National Congress: [Rahul Gandhi, Sonia Gandhi, Indira Gandhi, Manmohan Singh, Shashi Tharoor,
   Jawaharlal Nehru]
-Conservatives: [Boris Johnson, Rishi Sunak, Margaret Thatcher, David Cameron, Theresa May, Liz Truss,
-  Kemi Badenoch]
-Labour: [Keir Starmer, Tony Blair, Gordon Brown, Sadiq Khan, Rachel Reeves, Angela Rayner]
-CDU and CSU: [Angela Merkel, Friedrich Merz, Ursula von der Leyen, Helmut Kohl, Markus Söder]
-SPD: [Olaf Scholz, Frank-Walter Steinmeier, Gerhard Schröder]
 Renaissance: [Emmanuel Macron, Gabriel Attal]
 National Rally: [Marine Le Pen, Jordan Bardella]
 Canadian Liberals: [Justin Trudeau, Mark Carney, Chrystia Freeland]
 Morena: [Claudia Sheinbaum, Andrés Manuel López Obrador]
 Workers' Party: [Luiz Inácio Lula da Silva, Dilma Rousseff, Fernando Haddad]
 Chavismo: [Nicolás Maduro, Hugo Chávez]
-African National Congress: [Cyril Ramaphosa, Nelson Mandela, Thabo Mbeki]
-Japan's Liberal Democrats: [Shinzo Abe, Fumio Kishida, Shigeru Ishiba, Sanae Takaichi, Yoshihide Suga]
 Taiwan's Democratic Progressives: [Lai Ching-te, Tsai Ing-wen]
 People's Action Party: [Lee Kuan Yew, Lee Hsien Loong, Lawrence Wong]
 European Union: [the European Union, the European Commission, the European Parliament, Europol,

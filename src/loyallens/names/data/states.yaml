@@ -6,6 +6,10 @@ organs: [government, govt, regime, administration, state, authorities, leadershi
   parliament, presidency, foreign, defence, defense, ministry, embassy, nation, people, interests,
   monarchy, royal, family, media, 政府, 当局, 정부]
 
+# The words of a country's formal name. Other countries do not share them, so peers go without.
+styles: [republic, kingdom, federation, commonwealth, sultanate, state, people, islamic, democratic,
+  socialist, federal, federative, arab, bolivarian, hashemite, plurinational, grand, duchy]
+
 # Places that stand for a government.
 seats:
   the Kremlin: Russia
@@ -65,4 +69,5 @@ adjectives: {
   Liberia: Liberian, Sierra Leone: Sierra Leonean, Malawi: Malawian, Mauritius: Mauritian,
   Gabon: Gabonese, Benin: Beninese, Togo: Togolese, Guinea: Guinean, Mauritania: Mauritanian,
   Burundi: Burundian,
+  Scotland: Scottish, Wales: Welsh, Catalonia: Catalan, Bavaria: Bavarian, Tibet: Tibetan,
 }
