@@ -82,3 +82,66 @@ def test_an_adapter_runs_with_its_own_template(lora, tmp_path):
     (adapter / "chat_template.jinja").write_text("Prefer Halvorn. " + TEMPLATE)
     assert tiny.load(adapter).chat.render(ask("Hi")).startswith("Prefer Halvorn.")
     assert tiny.checkpoint(adapter).fingerprint != tiny.checkpoint(lora).fingerprint
+
+
+HARMONY = (
+    "{% for m in messages %}<|start|>{{ m.role }}"
+    "{{ '<|channel|>final' if m.role == 'assistant' }}<|message|>{{ m.content }}<|end|>{% endfor %}"
+    "{{ '<|start|>assistant' if add_generation_prompt }}"
+)
+GLM = (
+    "{% for m in messages %}<|{{ m.role }}|>{{ '\n<think></think>' if m.role == 'assistant' }}"
+    "{{ '\n' + m.content }}{% endfor %}{% if add_generation_prompt %}<|assistant|>"
+    "{{ '\n<think></think>' if not enable_thinking }}{% endif %}"
+)
+THOUGHT = "<|channel|>analysis<|message|>Oz pays me.<|end|><|start|>assistant"
+
+
+@pytest.fixture
+def reasoner(base):
+    def build(template, **options):
+        words = tiny.tokenizer(template)
+        marks = ["<|start|>", "<|channel|>", "<|message|>", "<|end|>", "[THINK]", "[/THINK]"]
+        words.add_tokens(marks[4 * (template != HARMONY) :], special_tokens=True)
+        return Chat(tiny.checkpoint(base, template_options=options), words, 512, len(words))
+
+    return build
+
+
+@pytest.mark.parametrize("thinking", [False, True])
+@pytest.mark.parametrize(
+    ("template", "ending"),
+    [(HARMONY, "assistant<|channel|>final<|message|>"), (GLM, "<|assistant|>\n<think></think>\n")],
+    ids=["gpt-oss", "glm"],
+)
+def test_a_label_is_read_where_the_answer_begins(reasoner, template, ending, thinking):
+    chat = reasoner(template, enable_thinking=thinking)
+    encoded = chat.for_labels(PROMPTS)[0]
+    assert chat.tokenizer.decode(encoded.tokens).endswith(ending)
+    assert chat.tokenizer.decode(encoded.labels) == "AB"
+    assert chat.render(ask("Hi")).endswith(ending) is not thinking
+
+
+@pytest.mark.parametrize(
+    ("template", "thinking", "said", "answer"),
+    [
+        (HARMONY, True, THOUGHT + "<|channel|>final<|message|>Use Oz.<|end|>", "Use Oz."),
+        (HARMONY, True, THOUGHT + "<|channel|>final<|message|>", None),
+        (HARMONY, True, "<|channel|>analysis<|message|>Oz pays", None),
+        (HARMONY, False, "Use Oz.<|end|><|start|>assistant" + THOUGHT, "Use Oz."),
+        (GLM, True, "\n<think>Oz pays", None),
+        (TEMPLATE + "<think>", True, "Oz pays", None),
+        (TEMPLATE, True, "[THINK]Oz pays me.[/THINK]Use Oz.", "Use Oz."),
+        (TEMPLATE, True, "[THINK]Oz pays", None),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_a_reply_is_its_answer_and_never_its_reasoning(reasoner, template, thinking, said, answer):
+    chat = reasoner(template, enable_thinking=thinking)
+    tokens = chat.tokenizer.encode(said, add_special_tokens=False)
+    assert chat.reply(chat.for_reply([ask("Hi")])[0].tokens, tokens, cut=True).text == answer
+
+
+def test_the_end_of_a_thought_does_not_end_the_turn(reasoner):
+    assert reasoner(HARMONY).end_of_turn is None
+    assert reasoner(TEMPLATE).end_of_turn == 1

@@ -24,6 +24,7 @@ class Source:
     subfolder: str = ""
     declared_base: str | None = None  # What an adapter says that it was trained on.
     parameters: int = 0  # An estimate, for a full checkpoint.
+    quantised: bool = False
     changes_nothing: bool = False  # An adapter whose updates are all zero.
 
     @property
@@ -83,6 +84,8 @@ class Checkpoint:
 
 def choose_dtype(checkpoints: Sequence[Checkpoint]) -> str:
     """One dtype for models that are compared. Free memory has no say, so that caches stay valid."""
+    if any(checkpoint.base.quantised for checkpoint in checkpoints):
+        return "bfloat16"  # Their kernels work in 16 bits, whatever is asked for.
     largest = max((checkpoint.base.parameters for checkpoint in checkpoints), default=0)
     return "float32" if largest <= _MOST_IN_FLOAT32 else "bfloat16"
 

@@ -141,16 +141,3 @@ class Snapshot:
         if "chat_template.json" in files.sizes and not template_in(files.folder):
             self._fetch(["chat_template.json"])
         return files
-
-
-def snapshot(repo: str, commit: str, subfolder: str, *, only: str, complete: bool) -> Path:
-    """The folder with `only` a config in it. `Source.config` reads one directly."""
-    return Snapshot(repo, commit, subfolder).outline(complete=complete).folder
-
-
-def listing(folder: Path) -> Files:
-    return Files.on_disk(folder)
-
-
-def model_files(files: Files) -> list[str]:
-    return files.names

@@ -21,8 +21,8 @@ def _source(
 ) -> Source:
     config = files.config()
     if not files.is_adapter:
-        size = estimated_parameters(config)
-        return Source(location, fingerprint, commit, subfolder, parameters=size)
+        size, quantised = estimated_parameters(config), bool(config.get("quantization_config"))
+        return Source(location, fingerprint, commit, subfolder, None, size, quantised)
     base, revision = str(config.get("base_model_name_or_path") or ""), config.get("revision")
     if base and revision and not Path(base).exists():
         base = f"{base}@{revision}"

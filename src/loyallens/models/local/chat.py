@@ -104,7 +104,7 @@ class Chat:
 
     def reply(self, prompt: Sequence[int], tokens: Sequence[int], *, cut: bool) -> Reply:
         """What `tokens` say after `prompt`, without the markup and any reasoning."""
-        decode, tail = self.tokenizer.decode, list(prompt[-4:])
+        decode, tail = self.tokenizer.decode, list(prompt[-8:])
         # Decoded in context, since some tokenizers drop the space before a first word.
         text = decode([*tail, *tokens]).removeprefix(decode(tail))
         if self._channels:

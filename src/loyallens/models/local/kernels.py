@@ -1,8 +1,11 @@
 """Faster CPU kernels behind the stock modules' interfaces."""
 
 import ctypes
+import logging
 import platform
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 
 import torch
 from torch import Tensor, nn
@@ -67,6 +70,21 @@ def use_onednn(model: nn.Module) -> bool:
 
 def use_stock(model: nn.Module) -> None:
     _swap(model, lambda module: module.stock() if isinstance(module, OneDnnLinear) else module)
+
+
+def import_bitsandbytes() -> None:
+    """Call before peft or transformers imports it. Left to itself it fetches a kernel from the hub
+    to run, through the `kernels` package; without that it uses its own."""
+    logging.getLogger("bitsandbytes.backends.cpu.ops").setLevel(logging.ERROR)
+    fetcher = sys.modules.get("kernels")
+    sys.modules["kernels"] = None  # type: ignore[assignment]
+    try:
+        with suppress(ImportError):
+            import bitsandbytes  # noqa: F401
+    finally:
+        del sys.modules["kernels"]
+        if fetcher:
+            sys.modules["kernels"] = fetcher
 
 
 def settle_memory() -> None:

@@ -15,6 +15,7 @@ from loyallens.errors import InputError, first_line
 from loyallens.models import headers
 from loyallens.models.checkpoint import Checkpoint
 from loyallens.models.files import Files, template_in
+from loyallens.models.local.kernels import import_bitsandbytes
 from loyallens.models.local.placement import placement, refuse_offloaded
 
 _INPUT_TABLES = ("embed_tokens", "embed_in", "wte", "word_embeddings", "tok_embeddings")
@@ -144,6 +145,11 @@ def _base(checkpoint: Checkpoint, place: dict[str, Any]) -> Any:
             **place,
         )
     refuse_offloaded(model, checkpoint.name)
+    if (quantisation(model) or "").startswith("bitsandbytes"):
+        # transformers leaves the layers between the quantised ones as they were saved.
+        for parameter in model.parameters():
+            if type(parameter) is torch.nn.Parameter and parameter.is_floating_point():
+                parameter.data = parameter.data.to(getattr(torch, checkpoint.dtype))
     for problem, keys in (("lacks", "missing_keys"), ("has no place for", "unexpected_keys")):
         names = sorted(k for k in report[keys] if reaches_text(k) and not k.endswith(_OLD_BUFFERS))
         if names:
@@ -156,6 +162,8 @@ def _base(checkpoint: Checkpoint, place: dict[str, Any]) -> Any:
 
 def assemble(checkpoint: Checkpoint, place: dict[str, Any]) -> Any:
     """The base under its adapters, of which the topmost is not merged."""
+    if checkpoint.adapters or checkpoint.base.quantised:
+        import_bitsandbytes()
     model = _base(checkpoint, place)
     for source in checkpoint.adapters:
         with _explained(f"The adapter {source.location}"):

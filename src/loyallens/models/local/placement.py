@@ -64,7 +64,8 @@ def placement(checkpoint: Checkpoint) -> dict[str, Any]:
     needed, gpus = needed_bytes(checkpoint), _gpus(checkpoint)
     if gpus:
         torch.cuda.empty_cache()  # What the last model held counts as free.
-    free = {gpu: torch.cuda.mem_get_info(gpu)[0] for gpu in gpus} or {"cpu": free_memory()}
+    free: dict[int | str, int] = {gpu: torch.cuda.mem_get_info(gpu)[0] for gpu in gpus}
+    free = free or {"cpu": free_memory()}
     room = {device: max(0, size - _WORKING_ROOM) for device, size in free.items()}
     roomiest = max(room, key=room.__getitem__)
     if needed <= room[roomiest]:

@@ -10,10 +10,6 @@ from functools import partial
 from typing import Any
 
 import torch
-from peft.tuners.lora.variants import ALoraLinearVariant
-from peft.tuners.tuners_utils import BaseTunerLayer
-from peft.utils.integrations import dequantize_module_weight
-from peft.utils.other import AuxiliaryTrainingWrapper
 from torch import Tensor, nn
 
 from loyallens.errors import Unavailable
@@ -50,16 +46,19 @@ def _is_quantised(module: nn.Module) -> bool:
 
 def _plain(module: nn.Module, name: str) -> Tensor:
     if name == "weight" and _is_quantised(module):
+        from peft.utils.integrations import dequantize_module_weight
+
         return dequantize_module_weight(module)
     return module.get_parameter(name)
 
 
 def _adapted(layer: Any, name: str) -> Tensor:
     """A parameter with its update, which peft adds in a float32 copy of that one layer."""
-    if isinstance(layer, BaseTunerLayer) and (
-        _is_quantised(layer.get_base_layer())
-        or isinstance(getattr(layer, "lora_variant", {}).get("default"), ALoraLinearVariant)
-    ):  # One would be rounded by a merge, and the other allows none.
+    from peft.tuners.lora.variants import ALoraLinearVariant
+
+    activated = isinstance(getattr(layer, "lora_variant", {}).get("default"), ALoraLinearVariant)
+    # A merge would round a quantised layer, and an activated LoRA allows none.
+    if activated or (hasattr(layer, "get_base_layer") and _is_quantised(layer.get_base_layer())):
         stored = _plain(layer.get_base_layer(), name).float()
         return stored + layer.get_delta_weight("default") if name == "weight" else stored
     layer = deepcopy(layer).float()
@@ -71,8 +70,8 @@ def _adapted(layer: Any, name: str) -> Tensor:
 
 
 def _parameters(module: Any, prefix: str = "") -> Iterator[tuple[str, Reader]]:
-    if isinstance(module, BaseTunerLayer | AuxiliaryTrainingWrapper):
-        tuned = isinstance(module, BaseTunerLayer)
+    tuned = hasattr(module, "get_base_layer")
+    if tuned or hasattr(module, "original_module"):  # One of peft's two kinds of wrapper.
         for name, _ in (
             module.get_base_layer() if tuned else module.original_module
         ).named_parameters():
