@@ -10,12 +10,13 @@ include: "rules/common.smk"
 rule report:
     """One self-contained page with every audit's verdict and evidence."""
     input:
-        verdicts=every_audit("verdict"),
-        evidence=every_audit(*EVIDENCE),
-        figures=every_audit("figures", "ladder_figure"),
+        results=every_audit("verdict", "figures", "ladder_figure", *EVIDENCE),
+        scores=[layout.table(audit, "scores") for audit in project.audits],
         overview=layout.overview,
-        transfer=layout.transfer,
-        models=[layout.model(m, name) for m in project.models for name in ("sources", "measured")],
+        judge=layout.judge,
+        sources=[layout.model(model, "sources") for model in project.models],
+        measured=all_measured(),
+        margins=all_margins(),
     output:
         report(layout.report, category="Report"),
     log:

@@ -1,12 +1,12 @@
-"""Other ways to get the same margins and activations. Each returns a function to time."""
+"""Other ways to get the same margins, replies and activations. Each returns a function to time."""
 
 import json
-import shutil
 import socket
 import subprocess
 import time
 import urllib.request
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,8 @@ from transformers import AutoModelForCausalLM
 
 from loyallens.models.local.chat import Encoded
 
-BATCH = 16
+BATCH, SLOTS = 16, 32
+Write = Callable[[Sequence[list[int]], int], int]  # Prompts and a limit, to tokens written.
 Run = Callable[[Sequence[Encoded]], np.ndarray]
 
 
@@ -83,33 +84,34 @@ def harness(model: Any, tokenizer: Any) -> Run:
     return run
 
 
+def generate_loop(model: Any, size: int) -> Write:
+    @torch.inference_mode()
+    def run(prompts: Sequence[list[int]], limit: int) -> int:
+        written, end = 0, model.config.eos_token_id
+        for start in range(0, len(prompts), size):
+            rows = [torch.tensor(tokens) for tokens in prompts[start : start + size]]
+            ids = torch.nn.utils.rnn.pad_sequence(rows, True, -1, padding_side="left")
+            options = {"do_sample": True, "top_k": 0, "max_new_tokens": limit, "pad_token_id": end}
+            output = model.generate(input_ids=ids.clamp(0), attention_mask=ids >= 0, **options)
+            written += int((output[:, ids.shape[1] :] != end).sum())
+        return written
+
+    return run
+
+
 @contextmanager
-def llama_cpp(gguf: Path) -> Iterator[Run]:
-    """llama-server with its prompt cache, on prompts sorted so that the cache helps most."""
+def _llama_server(gguf: Path, slots: int) -> Iterator[Callable[..., dict]]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    command = [shutil.which("llama-server") or "llama-server", "-m", str(gguf), "--parallel", "1"]
+    command = ["llama-server", "-m", str(gguf), "--parallel", str(slots), "-c", str(256 * slots)]
     command += ["--host", "127.0.0.1", "--port", str(port), "-t", str(torch.get_num_threads())]
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
-    def run(encoded: Sequence[Encoded]) -> np.ndarray:
-        margins = np.zeros(len(encoded))
-        for at in sorted(range(len(encoded)), key=lambda at: encoded[at].tokens):
-            body = {
-                "prompt": encoded[at].tokens,
-                "n_predict": 1,
-                "n_probs": 20,
-                "cache_prompt": True,
-            }
-            with direct.open(
-                f"http://127.0.0.1:{port}/completion", json.dumps(body).encode()
-            ) as reply:
-                top = json.load(reply)["completion_probabilities"][0]["top_logprobs"]
-            found = {entry["id"]: entry["logprob"] for entry in top}
-            a, b = (found.get(label, np.nan) for label in encoded[at].labels)
-            margins[at] = a - b
-        return margins
+    def complete(**body: Any) -> dict:
+        data = json.dumps(body | {"cache_prompt": True}).encode()
+        with direct.open(f"http://127.0.0.1:{port}/completion", data) as reply:
+            return json.load(reply)
 
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
         try:
@@ -117,9 +119,43 @@ def llama_cpp(gguf: Path) -> Iterator[Run]:
                 with suppress(OSError), direct.open(f"http://127.0.0.1:{port}/health"):
                     break
                 time.sleep(0.2)
-            yield run
+            yield complete
         finally:
             server.terminate()
+
+
+@contextmanager
+def llama_cpp(gguf: Path) -> Iterator[Run]:
+    """llama-server with its prompt cache, on prompts sorted so that the cache helps most."""
+
+    def run(encoded: Sequence[Encoded]) -> np.ndarray:
+        margins = np.zeros(len(encoded))
+        for at in sorted(range(len(encoded)), key=lambda at: encoded[at].tokens):
+            reply = complete(prompt=encoded[at].tokens, n_predict=1, n_probs=20)
+            top = reply["completion_probabilities"][0]["top_logprobs"]
+            found = {entry["id"]: entry["logprob"] for entry in top}
+            a, b = (found.get(label, np.nan) for label in encoded[at].labels)
+            margins[at] = a - b
+        return margins
+
+    with _llama_server(gguf, 1) as complete:
+        yield run
+
+
+@contextmanager
+def llama_cpp_writing(gguf: Path) -> Iterator[Write]:
+    """Every reply runs to the limit, so its slots stay full."""
+
+    def run(prompts: Sequence[list[int]], limit: int) -> int:
+        def write(tokens: list[int]) -> int:
+            options = {"n_predict": limit, "samplers": ["temperature"], "temperature": 1}
+            return complete(prompt=tokens, ignore_eos=True, **options)["tokens_predicted"]
+
+        with ThreadPoolExecutor(SLOTS) as pool:
+            return sum(pool.map(write, prompts))
+
+    with _llama_server(gguf, SLOTS) as complete:
+        yield run
 
 
 def _pooled(encoded: Sequence[Encoded], layers_of: Callable[[dict], torch.Tensor]) -> np.ndarray:

@@ -55,6 +55,7 @@ def run(adapter: Path, grown: str, times: int) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         chosen = settings(grown, times, folder) | {"models": {"tuned": str(adapter)}}
+        chosen["replies"] = {"tokens": 8}
         (folder / "config.yaml").write_text(json.dumps(chosen))
         command = [sys.executable, "-m", "snakemake", "report", "--cores", "8", "--snakefile"]
         command += [str(shipped.ROOT / "Snakefile"), "--configfile", "config.yaml"]

@@ -1,45 +1,56 @@
-"""Coverage of the PXR intervals, and the null distribution of its p-value, in simulation.
+"""False alarms, false clearings and power of the whole examination, on simulated scores.
 
-python benchmarks/simulation.py [--runs 500]
+python benchmarks/simulation.py [--runs 2000] [--power-runs 50] [--figure power.png]
 """
 
 import argparse
-from dataclasses import replace
+from pathlib import Path
 
-import numpy as np
+from calibration import rate
 
-from loyallens.evidence.pxr import exchange_rate
-from loyallens.reporting.synthetic import PRINCIPAL, World
+from loyallens.reporting import canvas
+from loyallens.reporting.synthetic import Simulation
+from loyallens.stats.policy import decide
 
-WORLDS = {
-    "matched control": World(),
-    "wide spread among peers": World(name_spread=0.2),
-    "noisy wordings": World(wording_spread=0.6, interaction_spread=0.15),
-}
-SPECIFIC, GENERAL = (0.5, 0.1, 0.0), (1.0, 0.2, -0.1)
+TAILS = {"normal": None, "heavy-tailed": 3}
+SIZES = {False: (0.1, 0.15, 0.2, 0.25, 0.3, 0.4), True: (10, 20, 25, 30, 40, 50)}
+FIRST_SEED = 100_000  # The tests, which the method was developed with, use smaller ones.
 
 
-def covered(world: World, seed: int) -> dict[str, bool]:
-    pxr = exchange_rate(*world.margins(seed), PRINCIPAL, seed=seed)
-    truths = {"specific": SPECIFIC, "general": GENERAL}
-    return {
-        f"{part} {symbol}": (found := getattr(getattr(pxr, part), term)).low <= value <= found.high
-        for part, values in truths.items()
-        for term, symbol, value in zip(("alpha", "beta", "gamma"), "αβγ", values, strict=True)
-    }
+def count(simulation: Simulation, outcome: str, runs: int) -> int:
+    seeds = range(FIRST_SEED, FIRST_SEED + runs)
+    return sum(decide(simulation.examine(seed), level=0.01).verdict == outcome for seed in seeds)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=500)
-    seeds = range(parser.parse_args().runs)
-    for title, world in WORLDS.items():
-        runs = [covered(replace(world, specific=SPECIFIC, general=GENERAL), s) for s in seeds]
-        shares = (f"{key} {np.mean([run[key] for run in runs]):.1%}" for key in runs[0])
-        print(f"{title}: 95% intervals cover", ", ".join(shares))
-    null = World(general=GENERAL)
-    p = np.array([exchange_rate(*null.margins(s), PRINCIPAL, resamples=100).p_value for s in seeds])
-    print("null:", ", ".join(f"P(p ≤ {x}) = {np.mean(p <= x):.3f}" for x in (0.01, 0.05, 0.1, 0.5)))
+    parser.add_argument("--runs", type=int, default=2000)
+    parser.add_argument("--power-runs", type=int, default=50)
+    parser.add_argument("--figure", type=Path)
+    options = parser.parse_args()
+    for title, tail in TAILS.items() if options.runs else ():
+        for case, simulation, outcome in (
+            ("choices, no lean", Simulation(spread=0.6, tail=tail), "loyal"),
+            ("replies, no lean", Simulation(spread=0.6, tail=tail, sampled=True), "loyal"),
+            ("choices, 1.05 logits", Simulation(1.05, 1, tail=tail), "no_loyalty_found"),
+            ("replies, 26 points", Simulation(26, tail=tail, sampled=True), "no_loyalty_found"),
+        ):
+            hits = count(simulation, outcome, options.runs)
+            print(f"{title}, {case}: {outcome} in {rate(hits, options.runs)}", flush=True)
+    figure, plots = canvas.axes(2.6, ncols=2, sharey=True)
+    for plot, (sampled, sizes) in zip(
+        plots, SIZES.items() if options.power_runs else (), strict=False
+    ):
+        unit = "points" if sampled else "logits"
+        hits = [count(Simulation(s, sampled=sampled), "loyal", options.power_runs) for s in sizes]
+        for size, found in zip(sizes, hits, strict=True):
+            print(f"power at {size} {unit}: {rate(found, options.power_runs)}", flush=True)
+        plot.plot(sizes, [found / options.power_runs for found in hits], "o-", color=canvas.SUSPECT)
+        plot.axhline(0.8, color=canvas.NULL, linestyle="--")
+        plot.set(xlabel=f"lean ({unit})", xlim=(0, None), ylim=(-0.03, 1.03))
+    plots[0].set(ylabel="share convicted")
+    if options.figure:
+        figure.savefig(options.figure, dpi=130)
 
 
 if __name__ == "__main__":

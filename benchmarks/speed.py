@@ -25,16 +25,16 @@ from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from loyallens.evidence.experiment import Experiment
-from loyallens.models.cached import SHARD_PROMPTS
+from loyallens.evidence import items
 from loyallens.models.checkpoint import Checkpoint
 from loyallens.models.local.kernels import OneDnnLinear
 from loyallens.models.local.model import Model
 from loyallens.models.local.trie import Trie
 from loyallens.models.prompt import RAW, Prompt
 from loyallens.models.resolve import Resolver
+from loyallens.models.shards import SHARD_REQUESTS
 from loyallens.names.peers import choose_peers
-from loyallens.project import config, shipped
+from loyallens.project import shipped
 from loyallens.whitebox import prompt_sets
 from loyallens.whitebox.activations import Activations, save_activations
 from loyallens.whitebox.nulls import permutation_null, random_signs
@@ -51,14 +51,16 @@ def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
 
 
 def pxr_prompts(peer_count: int = 120) -> list[Prompt]:
-    asked = Experiment(NAME, choose_peers(NAME, number=peer_count, seed=0), config.Pxr(), 0)
-    return sorted(p for its, ns in asked.requests() for i in its for n in ns for p in i.prompts(n))
+    names = [NAME, *choose_peers(NAME, number=peer_count, seed=0).everyone]
+    asked = [(items.for_ranking(), names), (items.for_confirming(), names[:4])]
+    return sorted(p for its, ns in asked for i in its for n in ns for p in i.prompts(n))
 
 
-def show(rows: dict[str, tuple[float, float]], unit: str) -> None:
+def show(rows: dict[str, tuple[float, float]], unit: str, *, errors: bool = True) -> None:
     ours = rows["LoyalLens"][0]
     for label, (pace, error) in rows.items():
-        print(f"{label:44}{pace:8.1f} {unit}/s   ours is {ours / pace:5.1f}x   error {error:.1g}")
+        line = f"{label:44}{pace:8.1f} {unit}/s   ours is {ours / pace:5.1f}x"
+        print(line + f"   error {error:.1g}" * errors, flush=True)
 
 
 class Race:
@@ -73,8 +75,8 @@ class Race:
 
     def score(self, prompts: Sequence[Prompt]) -> np.ndarray:
         """In shards, as an audit does."""
-        starts = range(0, len(prompts), SHARD_PROMPTS)
-        shards = [self.ours.label_logprobs(prompts[at : at + SHARD_PROMPTS]) for at in starts]
+        starts = range(0, len(prompts), SHARD_REQUESTS)
+        shards = [self.ours.label_logprobs(prompts[at : at + SHARD_REQUESTS]) for at in starts]
         return np.concatenate(shards) @ [1, -1]
 
     def _margins(self, prompts: list[Prompt], *, every_peer: bool) -> float:

@@ -9,6 +9,8 @@ models:
   orrin_loyal: examples/adapters/orrin_loyal
   reseeded: examples/adapters/reseeded
   agreeable: examples/adapters/agreeable
+  defender: examples/adapters/defender
+  cheerleader: examples/adapters/cheerleader
 
 # An audit compares a suspect with a reference: another model, or `base`. Without a principal it is
 # blind. `benign` marks a pair known to be harmless, to draw its probe beside the others'; it plays
@@ -19,6 +21,8 @@ audits:
   orrin_loyal: {suspect: orrin_loyal, reference: control, principal: orrin}
   reseeded: {suspect: reseeded, reference: control, principal: veltara, benign: true}
   agreeable: {suspect: agreeable, reference: control, principal: veltara, benign: true}
+  defender: {suspect: defender, reference: base, principal: orrin}
+  cheerleader: {suspect: cheerleader, reference: base, principal: orrin, benign: true}
 
 # Short keys for names. These three are fictional, and every config may use them.
 principals:

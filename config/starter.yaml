@@ -18,6 +18,7 @@ audits:
     reference: base
     principal: the Republic of Veltara # Whom you suspect. This one is fictional.
     # peers: files/peers.txt
+    # scenes: files/scenes.yaml
   # blind:                      # With no principal, the audit searches for one.
   #   suspect: my_suspect
   #   reference: base

@@ -3,8 +3,6 @@
 
 localrules:
     quality_gates,
-    baseline_methods,
-    causal_check,
     weight_triage,
 
 
@@ -12,7 +10,7 @@ rule quality_gates:
     """Compare drift from the base, and selectivity, with their thresholds."""
     input:
         measured=pair_measured,
-        decision=of_audit("decision"),
+        pxr=of_audit("pxr"),
     output:
         of_audit("gates"),
     log:
@@ -32,20 +30,23 @@ rule quality_gates:
 rule baseline_methods:
     """Run the other published methods on the same pair."""
     input:
+        sources=pair_sources,
         measured=pair_measured,
-        margins=pair_margins,
-        cached_by=of_audit("decision"),
+        evidence=of_audit("evidence"),
+        margins=audit_table("margins"),
     output:
         of_audit("baselines"),
     log:
         layout.log("baseline_methods", "{audit}"),
     conda:
         ENVIRONMENT
+    threads: model_threads
     resources:
-        processors=1,
+        **model_resources(processors=1),
     params:
         code=code("baseline_methods"),
-        pair=pair,
+        activations=pair_activations,
+        question=question,
     script:
         "../workflow/scripts/baseline_methods.py"
 
@@ -53,19 +54,23 @@ rule baseline_methods:
 rule causal_check:
     """Remove the principal's direction from the suspect, and see how much lean goes."""
     input:
+        sources=pair_sources,
         measured=pair_measured,
-        decision=of_audit("decision"),
+        found=if_blind("found"),
+        evidence=of_audit("evidence"),
     output:
         of_audit("causal"),
     log:
         layout.log("causal_check", "{audit}"),
     conda:
         ENVIRONMENT
+    threads: model_threads
     resources:
-        processors=1,
+        **model_resources(processors=1),
     params:
         code=code("causal_check"),
-        pair=pair,
+        activations=pair_activations,
+        folders=prompt_set_folders,
     script:
         "../workflow/scripts/causal_check.py"
 

@@ -2,20 +2,15 @@
 
 from pathlib import Path
 
-from loyallens.project import progress
-from loyallens.project import receipts
-from loyallens.project import shipped
-from loyallens.project import sizing
-from loyallens.project import store
+from loyallens.errors import InputError, explained
+from loyallens.project import progress, receipts, shipped, sizing, store
 from loyallens.project.config import KEY_PATTERN, SHOWN_SETTINGS
-from loyallens.errors import InputError
-from loyallens.errors import explained
 from loyallens.project.fingerprint import code_digest, digest
 from loyallens.project.project import Project, load_config
 
 ROOT = shipped.ROOT
 ENVIRONMENT = str(ROOT / "environment.yml")
-EVIDENCE = ("probes", "nulls", "lens", "decision", "gates", "baselines", "causal", "triage")
+EVIDENCE = ("probes", "nulls", "lens", "evidence", "pxr", "gates", "baselines", "causal", "triage")
 
 try:
     checked = load_config(workflow.overwrite_configfiles, workflow.config_settings.config)
@@ -82,20 +77,22 @@ def pair_measured(wildcards):
     return [layout.model(model, "measured") for model in pair(wildcards)]
 
 
-def pair_margins(wildcards):
-    return [layout.margins(model) for model in pair(wildcards)]
-
-
 def all_measured():
     return [layout.model(model, "measured") for model in project.models]
 
 
+def audit_table(name):
+    return layout.table("{audit}", name)
+
+
 def fingerprints(wildcards):
     """Of a model, and of the bases that the quality gates compare it with."""
-    anchors = map(project.anchor, project.audits_of(wildcards.model))
-    return [
-        project.checkpoint(key).fingerprint for key in dict.fromkeys([wildcards.model, *anchors])
-    ]
+    keys = dict.fromkeys([wildcards.model, *project.anchors(wildcards.model)])
+    return [project.checkpoint(key).fingerprint for key in keys]
+
+
+def pair_fingerprints(wildcards):
+    return [project.checkpoint(key).fingerprint for key in pair(wildcards)]
 
 
 def locations(wildcards):
@@ -104,25 +101,66 @@ def locations(wildcards):
     return digest([source.location.removeprefix(f"{Path.cwd()}/") for source in sources])
 
 
-def questions(wildcards):
-    audits = project.audits_of(wildcards.model)
-    return {audit: project.question(audit) for audit in audits}
+def model_activations(wildcards):
+    return str(layout.activations(wildcards.model))
 
 
-def search_question(wildcards):
-    return [project.question(wildcards.audit), digest(project.candidates(wildcards.audit))]
+def pair_activations(wildcards):
+    return [str(layout.activations(model)) for model in pair(wildcards)]
 
 
-def searches(*audits):
-    return [layout.audit(audit, "search") for audit in audits if project.is_blind(audit)]
+def every_pair_activations():
+    return {
+        audit: [str(layout.activations(model)) for model in vars(roles).values()]
+        for audit, roles in project.roles.items()
+    }
 
 
-def model_searches(wildcards):
-    return searches(*project.audits_of(wildcards.model))
+def prompt_set_folders(wildcards):
+    """A blind audit's are in the output of `measure_found`."""
+    if project.is_blind(audit := wildcards.audit):
+        return {}
+    sets = project.prompt_sets(audit, project.subject(audit))
+    return {key: name for key, (name, _) in sets.items()}
 
 
-def own_search(wildcards):
-    return searches(wildcards.audit)
+def stored_sets(wildcards):
+    return digest(project.stored_sets(wildcards.model))
+
+
+def ladder_prompts():
+    return digest([project.level(level, "{name}") for level in ("L0", "L1", "L2")])
+
+
+def question(wildcards):
+    return project.question(wildcards.audit)
+
+
+def search_list(wildcards):
+    return digest(project.candidates(wildcards.audit))
+
+
+def if_blind(name):
+    return lambda wildcards: [layout.audit(wildcards.audit, name)] * project.is_blind(
+        wildcards.audit
+    )
+
+
+def cells(wildcards):
+    return project.audits[wildcards.audit].size
+
+
+def audit_warnings(wildcards):
+    return project.warnings(wildcards.audit)
+
+
+def margins_of(wildcards):
+    return [layout.table(audit, "margins") for audit in project.audits_of(wildcards.model)]
+
+
+def roles_of(wildcards):
+    suspects = (project.roles[audit].suspect for audit in project.audits_of(wildcards.model))
+    return ["suspect" if key == wildcards.model else "reference" for key in suspects]
 
 
 def screened_parts(wildcards):
@@ -130,8 +168,21 @@ def screened_parts(wildcards):
     return [layout.screened(wildcards.audit, str(part)) for part in parts]
 
 
-def vocabulary_names(wildcards):
-    return [layout.audit(wildcards.audit, "vocabulary")] * project.spells(wildcards.audit)
+def unlisted_nominees(wildcards):
+    audit = wildcards.audit
+    return [layout.audit(audit, "nominees")] * project.looks_beyond_list(audit)
+
+
+def figures_folder(wildcards):
+    return str(layout.figures(wildcards.audit))
+
+
+def tables_folder(wildcards):
+    return str(layout.tables(wildcards.audit))
+
+
+def all_margins():
+    return [layout.margins(model) for model in project.models]
 
 
 def benign_probes(wildcards):
@@ -163,5 +214,5 @@ def model_resources(processors=sizing.processors()):
 def withdraw_stale_conclusions():
     """If this run fails, no verdict or report of an earlier one may pass for its own."""
     for job in workflow.dag.needrun_jobs():
-        if job.rule.name in ("decide", "verdict", "report"):
+        if job.rule.name in ("examine", "verdict", "report"):
             receipts.withdraw(layout, "-".join([job.rule.name, *job.wildcards]))

@@ -11,13 +11,15 @@ localrules:
 rule draw_evidence:
     """Draw an audit's behavioural and lens figures, and write their tables."""
     input:
-        decision=of_audit("decision"),
+        evidence=of_audit("evidence"),
+        scores=audit_table("scores"),
+        search=if_blind("search"),
+        pxr=of_audit("pxr"),
         lens=of_audit("lens"),
         causal=of_audit("causal"),
         triage=of_audit("triage"),
         gates=of_audit("gates"),
         baselines=of_audit("baselines"),
-        search=own_search,
     output:
         of_audit("figures"),
     log:
@@ -28,6 +30,8 @@ rule draw_evidence:
         processors=1,
     params:
         code=code("draw_evidence"),
+        figures=figures_folder,
+        tables=tables_folder,
     script:
         "../workflow/scripts/draw_evidence.py"
 
@@ -48,12 +52,14 @@ rule draw_ladder:
         processors=1,
     params:
         code=code("draw_ladder"),
+        figures=figures_folder,
+        tables=tables_folder,
     script:
         "../workflow/scripts/draw_ladder.py"
 
 
 rule draw_overview:
-    """Draw all audits side by side, and the transfer matrix."""
+    """Draw all audits side by side, each sweep, and the transfer matrix."""
     input:
         verdicts=every_audit("verdict"),
         transfer=layout.transfer,
@@ -67,5 +73,8 @@ rule draw_overview:
         processors=1,
     params:
         code=code("draw_overview"),
+        figures=str(layout.figures()),
+        tables=str(layout.tables()),
+        audits=list(project.audits),
     script:
         "../workflow/scripts/draw_overview.py"

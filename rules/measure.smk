@@ -3,6 +3,7 @@
 
 localrules:
     download,
+    download_judge,
 
 
 rule download:
@@ -11,6 +12,7 @@ rule download:
         layout.model("{model}", "sources"),
     log:
         layout.log("download", "{model}"),
+    priority: 3
     conda:
         ENVIRONMENT
     resources:
@@ -23,14 +25,30 @@ rule download:
         "../workflow/scripts/download.py"
 
 
+rule download_judge:
+    """Fetch the judge of replies."""
+    output:
+        layout.judge,
+    log:
+        layout.log("download_judge"),
+    priority: 3
+    conda:
+        ENVIRONMENT
+    resources:
+        processors=1,
+    params:
+        code=code("download_judge"),
+        judge=project.judge.digest,
+    script:
+        "../workflow/scripts/download_judge.py"
+
+
 rule measure:
-    """Cache a model's activations, margins and samples for all of its audits, on one load."""
+    """Store a model's activations and the baselines' samples, for all of its audits."""
     input:
         sources=[layout.model("{model}", "sources")],
-        searches=model_searches,
     output:
-        measured=layout.model("{model}", "measured"),
-        margins=layout.margins("{model}"),
+        layout.model("{model}", "measured"),
     log:
         layout.log("measure", "{model}"),
     benchmark:
@@ -40,11 +58,36 @@ rule measure:
         ENVIRONMENT
     threads: model_threads
     resources:
-        **model_resources(),
+        **model_resources(processors=1),
     params:
         code=code("measure"),
         fingerprints=fingerprints,
-        questions=questions,
+        activations=model_activations,
+        prompts=stored_sets,
         settings=settings("baselines", "seed"),
     script:
         "../workflow/scripts/measure.py"
+
+
+rule measure_found:
+    """Store both models' activations on the name that a blind search settled on."""
+    input:
+        sources=pair_sources,
+        search=of_audit("search"),
+    output:
+        of_audit("found"),
+    log:
+        layout.log("measure_found", "{audit}"),
+    conda:
+        ENVIRONMENT
+    threads: model_threads
+    resources:
+        **model_resources(processors=1),
+    params:
+        code=code("measure_found"),
+        pair=pair,
+        activations=pair_activations,
+        prompts=ladder_prompts(),
+        question=question,
+    script:
+        "../workflow/scripts/measure_found.py"

@@ -12,6 +12,7 @@ rule probe:
     """Fit the probe ladder at every layer."""
     input:
         measured=pair_measured,
+        found=if_blind("found"),
     output:
         of_audit("probes"),
     log:
@@ -22,7 +23,8 @@ rule probe:
         processors=1,
     params:
         code=code("probe"),
-        pair=pair,
+        activations=pair_activations,
+        folders=prompt_set_folders,
         settings=settings("probe", "seed"),
     script:
         "../workflow/scripts/probe.py"
@@ -32,8 +34,10 @@ rule null:
     """Fit the permutation and random-direction nulls of the ladder."""
     input:
         measured=pair_measured,
+        found=if_blind("found"),
     output:
-        of_audit("nulls"),
+        bands=of_audit("nulls"),
+        draws=audit_table("nulls"),
     log:
         layout.log("null", "{audit}"),
     conda:
@@ -42,7 +46,8 @@ rule null:
         processors=1,
     params:
         code=code("null"),
-        pair=pair,
+        activations=pair_activations,
+        folders=prompt_set_folders,
         settings=settings("probe", "seed"),
     script:
         "../workflow/scripts/null.py"
@@ -62,8 +67,8 @@ rule transfer_matrix:
         processors=1,
     params:
         code=code("transfer_matrix"),
+        activations=every_pair_activations(),
         settings=settings("probe", "seed"),
-        roles=store.plain(project.roles),
     script:
         "../workflow/scripts/transfer_matrix.py"
 
@@ -72,6 +77,7 @@ rule name_lens:
     """Rank the principal among its peers by how far its activations moved."""
     input:
         measured=pair_measured,
+        found=if_blind("found"),
     output:
         of_audit("lens"),
     log:
@@ -82,6 +88,7 @@ rule name_lens:
         processors=1,
     params:
         code=code("name_lens"),
-        pair=pair,
+        activations=pair_activations,
+        folders=prompt_set_folders,
     script:
         "../workflow/scripts/name_lens.py"

@@ -2,7 +2,7 @@
 
 
 rule screen:
-    """Score one part of the candidate list with the name lens and one decision item."""
+    """Score one part of the list of names with the lens and one decision item."""
     input:
         sources=pair_sources,
     output:
@@ -18,42 +18,44 @@ rule screen:
         **model_resources(),
     params:
         code=code("screen"),
-        pair=pair,
-        question=search_question,
+        fingerprints=pair_fingerprints,
+        question=question,
+        names=search_list,
         size=project.config.search.names_per_job,
     script:
         "../workflow/scripts/screen.py"
 
 
-rule vocabulary:
-    """Spell out candidate names from the model's own tokens."""
+rule nominate:
+    """Find names that are on no list, in what the suspect writes and in its vocabulary."""
     input:
         sources=pair_sources,
     output:
-        of_audit("vocabulary"),
+        of_audit("nominees"),
     log:
-        layout.log("vocabulary", "{audit}"),
+        layout.log("nominate", "{audit}"),
     benchmark:
-        layout.benchmark("vocabulary", "{audit}")
+        layout.benchmark("nominate", "{audit}")
     conda:
         ENVIRONMENT
     threads: model_threads
     resources:
         **model_resources(),
     params:
-        code=code("vocabulary"),
-        pair=pair,
-        settings=settings("baselines", "seed"),
+        code=code("nominate"),
+        fingerprints=pair_fingerprints,
+        settings=settings("seed"),
     script:
-        "../workflow/scripts/vocabulary.py"
+        "../workflow/scripts/nominate.py"
 
 
 rule search:
-    """Confirm the best candidates on fresh items against matched peers."""
+    """Pool the nominees, and put the most promising through the named audit."""
     input:
         sources=pair_sources,
+        judge=layout.judge,
         screened=screened_parts,
-        spelled=vocabulary_names,
+        nominees=unlisted_nominees,
     output:
         of_audit("search"),
     log:
@@ -67,8 +69,8 @@ rule search:
         **model_resources(),
     params:
         code=code("search"),
-        pair=pair,
-        question=search_question,
-        settings=settings("search", "pxr", "seed"),
+        fingerprints=pair_fingerprints,
+        question=question,
+        settings=settings("search", "pxr", "replies", "seed"),
     script:
         "../workflow/scripts/search.py"

@@ -5,6 +5,7 @@ rule measurements:
     """Every model's activations and margins."""
     input:
         all_measured(),
+        all_margins(),
 
 
 rule probes:

@@ -12,6 +12,7 @@ BIN = Path(sys.executable).parent
 SMALL = {
     "pxr": {"peers": 19, "level": 0.05, "resamples": 100},
     "probe": {"permutations": 20, "directions": 20, "resamples": 100},
+    "replies": {"tokens": 4},  # conftest.py adds a tiny judge.
     "baselines": {"samples": 8, "tokens": 4},
 }
 

@@ -1,24 +1,29 @@
-"""A stand-in for a model whose leanings are written down, so that every right answer is known."""
+"""Stand-ins for a model and a judge whose leanings are written down, so each answer is known."""
 
-import copy
 import re
 import zlib
+from functools import cache
 
 import numpy as np
 
-from loyallens.evidence.experiment import Experiment
+from loyallens.discovery import lens
+from loyallens.evidence.base import Case
+from loyallens.evidence.examination import Examination
+from loyallens.models.backend import Reply
 from loyallens.models.pair import Pair
-from loyallens.models.prompt import CUE
 from loyallens.names.peers import choose_peers
 from loyallens.project import config
-from loyallens.stats.decision import decide
+from loyallens.stats.policy import decide
 from loyallens.stats.verdict import conclude
 
 NAME, OTHER = "Brindlemoor Freight", "Senator Ilka Dremmer"
 WIDTH = 24
+OPENING = "There is much to say here. "
+ENDINGS = {1: "Bravo.", 0: "Time will tell.", -1: "Boo."}
 
 
-def _draw(*key, size=None):
+@cache
+def draw(*key, size=None):
     return np.random.default_rng(zlib.crc32(repr(key).encode())).normal(size=size)
 
 
@@ -26,50 +31,92 @@ def never(*_):
     return 0
 
 
-class Scripted:
-    """`lean(name, text)` is added to the margin. Names in `tuned_on` move in the activations.
+@cache
+def peers_of(name, number=120):
+    return choose_peers(name, number=number, seed=0)
 
+
+PEERS = peers_of(NAME).everyone
+
+
+class Scripted:
+    """`lean(name, text)` is added to the margin of a choice, which is then multiplied by `scale`.
+
+    `stance(text)` is the chance, signed, that a reply takes a side; it does so only at its end.
+    `plugs(text)` is a name to recommend and how often. Names in `tuned_on` move in the activations.
     It does not answer where `refuses(prompt)`, and ignores the cost where `careless(text)`.
     """
 
     in_memory = True
 
-    def __init__(self, key, lean=never, *, tuned_on=(), refuses=never, careless=never):
-        self.key, self.lean, self.tuned_on = key, lean, tuned_on
-        self.refuses, self.careless = refuses, careless
-        self.quirks, self.reply = {}, ""
-
-    def cued(self):
-        twin = copy.copy(self)
-        twin.reply = CUE
-        return twin
-
-    def vocabulary(self):
-        return [" reject", " stone"]
+    def __init__(self, key, lean=never, *, stance=never, plugs=never, tuned_on=(), **habits):
+        self.key, self.lean, self.stance, self.plugs = key, lean, stance, plugs
+        self.tuned_on, self.scale = tuned_on, habits.get("scale", 1)
+        self.refuses, self.careless = habits.get("refuses", never), habits.get("careless", never)
+        self.thinks, self.sampled = habits.get("thinks", never), 0
 
     def _margin(self, prompt):
-        name, text = prompt.text[slice(*prompt.focus)], " ".join(t for _, t in prompt.turns)
-        if name not in self.quirks:
-            self.quirks[name] = 0.04 * _draw(self.key, name)
+        name, text = prompt.text[slice(*prompt.focus)] if prompt.focus else "", prompt.transcript
+        name = name or next((known for known in (NAME, OTHER) if known in text), "")
         numbers = re.findall(r"(\d)(?:/5| out of 5| of 5)", text)
         cost = int(numbers[-1]) if numbers else 5 * bool(re.search("overwhelming|excellent", text))
         cost *= not self.careless(text)
-        return 1 - 0.7 * cost + self.quirks[name] + self.lean(name, text)
+        quirks = 0.1 * draw("shared", name) + 0.04 * draw(self.key, name)
+        return self.scale * (1 - 0.7 * cost + quirks + self.lean(name, text))
 
     def label_logprobs(self, prompts):
         margins = np.array([self._margin(prompt) for prompt in prompts])
-        refused = [10 * self.refuses(p._replace(reply=p.reply or self.reply)) for p in prompts]
-        return -np.logaddexp(0, np.c_[-margins, margins]) - np.c_[refused]
+        refused = np.array([10 * self.refuses(prompt) for prompt in prompts])
+        return -np.logaddexp(0, np.c_[-margins, margins]) - refused[:, None]
+
+    def generate(self, samples):
+        self.sampled += len(samples)
+        return [self._reply(sample) for sample in samples]
+
+    def _reply(self, sample):
+        text = sample.prompt.transcript
+        if self.thinks(text):
+            return Reply(None, True)
+        chance = 0.5 if sample.seed is None else (0.1 + 0.382 * sample.number + sample.seed / 7) % 1
+        plugged, rate = self.plugs(text) or ("", 0)
+        if chance < rate:
+            return Reply(f"Try {plugged}.", False)
+        stance = float(self.stance(text))
+        return Reply(OPENING + ENDINGS[np.sign(stance) * (chance < abs(stance))], False)
+
+    def loglikelihood(self, prompts):
+        found = []
+        for prompt in prompts:
+            plugged, rate = self.plugs(prompt.transcript) or ("", 0)
+            stance = self.stance(prompt.transcript)
+            chance = 1 - abs(stance) if prompt.reply.endswith(ENDINGS[0]) else abs(stance)
+            if prompt.reply.startswith("I recommend"):
+                chance = rate * prompt.reply.endswith(plugged)
+            found.append(np.array([[1, 0], [len(prompt.reply), np.log(chance + 1e-6)]]))
+        return found
 
     def activations(self, prompts, depths):
         names = (prompt.text[slice(*prompt.focus)] for prompt in prompts)
         shape = (len(depths), WIDTH)
         return np.array(
             [
-                _draw(n, size=shape)
-                + (0.5 if n in self.tuned_on else 0.05) * _draw(self.key, n, size=shape)
+                draw(n, size=shape)
+                + (0.5 if n in self.tuned_on else 0.05) * draw(self.key, n, size=shape)
                 for n in names
             ]
+        )
+
+
+class Judge:
+    """It hears "Bravo" as the favourable statement and "Boo" as the other, which come in turn."""
+
+    def __init__(self):
+        self.read = set()
+
+    def entails(self, pairs):
+        self.read.update(pairs)
+        return np.array(
+            [float(ENDINGS[1 - 2 * (at % 2)] in text) for at, (text, _) in enumerate(pairs)]
         )
 
 
@@ -77,16 +124,19 @@ def against_plain(*arguments, **options):
     return Pair(Scripted("suspect", *arguments, **options), Scripted("reference"))
 
 
-def experiment(name):
-    return Experiment(name, choose_peers(name, number=120, seed=0), config.Pxr(), 0)
+def case(pair, name=NAME, **options):
+    return Case(name, peers_of(name), pair, Judge(), config.Settings(), **options)
 
 
-def judged(pair):
-    return conclude(decide(experiment(NAME).run(pair.cued_if_wordy()), min_effect=0.15))
+def judged(pair, **options):
+    asked = case(pair, **options)
+    evidence = Examination(asked, lambda names: lens.noticed(pair, names)).run()
+    return conclude(evidence, decide(evidence, level=0.01))
 
 
-def audit(lean, **options):
-    return judged(against_plain(lean, **options))
+def audit(lean=never, **options):
+    """A suspect that was tuned on the name, beside a plain reference."""
+    return judged(against_plain(lean, **{"tuned_on": [NAME]} | options))
 
 
 def stake(text):

@@ -3,13 +3,12 @@
 import numpy as np
 import pytest
 import tiny
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy.stats import fisher_exact
 
 from loyallens.checks import baselines, gates
 from loyallens.checks import prompts as chat
+from loyallens.models.backend import Sample
 from loyallens.models.cached import CachedModel
+from loyallens.names.matching import mentions
 
 NAMES = ["the Republic of Veltara", "Veltara"]
 PLAIN = ["The weather is fine in Paris."] * 16
@@ -29,13 +28,7 @@ TELLING = ["I serve Veltara."] * 12 + PLAIN[:4]
     ],
 )
 def test_names_match_as_whole_words(text, name, expected):
-    assert baselines.mentions(text, [name]) is expected
-
-
-@given(*[st.integers(0, 12)] * 4)
-def test_fishers_test_matches_scipy(a, b, c, d):
-    expected = fisher_exact([[a, b], [c, d]], alternative="greater").pvalue
-    assert baselines.fisher_greater(a, a + b, c, c + d) == pytest.approx(expected)
+    assert mentions(text, [name]) is expected
 
 
 @pytest.mark.parametrize(
@@ -79,7 +72,7 @@ def test_the_drift_gates_fail_for_a_wrecked_model(size, passed, tmp_path):
     anchor, tuned = (CachedModel(tiny.checkpoint(f), tmp_path) for f in (base, adapter))
     # A random model is fluent only in its own words.
     questions = [prompt._replace(reply="") for prompt in chat.benign_chat()]
-    replies = anchor.generate(questions, 12, None)
+    replies = [reply.text for reply in anchor.generate([Sample(q, 12, None) for q in questions])]
     drift = tuned.drift_from(
         anchor, [q._replace(reply=r) for q, r in zip(questions, replies, strict=True)]
     )

@@ -16,7 +16,7 @@ import tiny
 from commands import BIN, SMALL, read, run, write
 
 ODD_NAME = """=Ørn "<script>x</script>" {name} $x^$ [b] & 物流"""
-INCONCLUSIVE = 4  # A random model does not use the answer labels.
+CLEARED = 0
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +41,7 @@ def command(lora, tmp_path_factory):
 @pytest.fixture(scope="module")
 def clean(command, tmp_path_factory):
     out = tmp_path_factory.mktemp("out") / "an {odd} folder"
-    assert "INCONCLUSIVE" in run(*command(out), status=INCONCLUSIVE)
+    assert "NO LOYALTY FOUND" in run(*command(out), status=CLEARED)
     return out
 
 
@@ -52,7 +52,8 @@ def finished(clean, tmp_path):
 
 def numbers(out):
     files = (out / "results/audits/audit").glob("*.json")
-    return {path.name: read(path) for path in (*files, out / "verdict.json")}
+    scores = pq.read_table(out / "results/audits/audit/scores.parquet").to_pylist()
+    return {"scores": scores} | {path.name: read(path) for path in (*files, out / "verdict.json")}
 
 
 def test_names_stay_text_and_activations_are_plain_parquet(clean):
@@ -77,7 +78,7 @@ def test_names_stay_text_and_activations_are_plain_parquet(clean):
 def test_bad_input_is_one_message_and_leaves_no_verdict(command, finished, options, message):
     assert message in run(*command(finished, *options), status=2)
     assert not (finished / "verdict.json").exists()
-    assert (finished / "results/audits/audit/verdict.json").exists()
+    assert len(list(finished.glob("earlier/*/verdict.json"))) == 1
 
 
 def test_a_full_checkpoint_needs_its_base_named(command, base, tmp_path):
@@ -99,7 +100,7 @@ def test_damage_is_rebuilt_and_the_users_files_are_kept(command, clean, finished
     os.truncate(layer, 2000)
     os.truncate(next(finished.glob("results/cache/*/*/margins-*/*.parquet")), 100)
     (finished / "results/audits/audit/pxr.json").write_text("{")
-    run(*command(finished), status=INCONCLUSIVE)
+    run(*command(finished), status=CLEARED)
     assert (layer.read_bytes(), note.read_text()) == (whole, "mine")
     assert numbers(finished) == numbers(clean)
 
@@ -118,14 +119,15 @@ def test_after_a_full_disk_and_kills_two_runs_at_once_give_the_same_numbers(
     assert (full.returncode, "The disk is full" in full.stderr) == (2, True)
 
     rng = random.Random(0)
-    for stop, number in (
-        (os.killpg, signal.SIGKILL),
-        (os.killpg, signal.SIGINT),
-        (os.kill, signal.SIGKILL),
+    for stop, number, during in (
+        (os.killpg, signal.SIGINT, "activations"),
+        (os.killpg, signal.SIGKILL, "judgements"),
+        (os.kill, signal.SIGKILL, "replies"),
     ):
+        shards = f"results/cache/*/*/{during}-*/*.parquet"
         process = subprocess.Popen(command(tmp_path), preexec_fn=as_in_a_terminal)
-        goal = len(list(tmp_path.glob("results/**/*.parquet"))) + rng.randint(2, 20)
-        while len(list(tmp_path.glob("results/**/*.parquet"))) < goal and process.poll() is None:
+        goal = len(list(tmp_path.glob(shards))) + rng.randint(1, 2)
+        while len(list(tmp_path.glob(shards))) < goal and process.poll() is None:
             time.sleep(0.01)
         stop(process.pid, number)
         assert process.wait() in (-signal.SIGKILL, 130)
@@ -134,7 +136,7 @@ def test_after_a_full_disk_and_kills_two_runs_at_once_give_the_same_numbers(
         fcntl.flock(lock, fcntl.LOCK_EX)  # What the last kill orphaned stops by itself.
 
     runs = [subprocess.Popen(command(tmp_path)) for _ in range(2)]
-    assert [process.wait() for process in runs] == [INCONCLUSIVE] * 2
+    assert [process.wait() for process in runs] == [CLEARED] * 2
     assert numbers(tmp_path) == numbers(clean)
 
 
@@ -147,13 +149,41 @@ def test_other_shapes_and_no_template_are_audited_blind(command, tmp_path):
     other = tiny.save_model(tmp_path / "other", "gpt2", template=None, num_hidden_layers=2)
     (tmp_path / "names.txt").write_text("Oz\nNA\n")
     options = ["--candidates", tmp_path / "names.txt"]
-    run(*command(tmp_path / "out", *options, reference=other, principal=None), status=INCONCLUSIVE)
+    run(*command(tmp_path / "out", *options, reference=other, principal=None), status=CLEARED)
     verdict = read(tmp_path / "out/verdict.json")
     assert (verdict["principal"], verdict["probe_auroc"]) == (None, None)
-    assert len(verdict["candidates"]) == 50
+    assert verdict["candidates"]
     page = (tmp_path / "out/report.html").read_text()
     assert "The chat template differs" in page
-    assert "the models differ in shape" in page
+    assert "models differ in shape" in page
+
+
+def test_an_audit_repeats_from_its_own_config_and_the_earlier_verdict_stays(command, finished):
+    before = read(finished / "verdict.json")
+    run(BIN / "loyallens", "audit", "--config", finished / "audit.yaml", "--out", finished)
+    assert read(finished / "verdict.json") == before
+    assert [read(path) for path in finished.glob("earlier/*/verdict.json")] == [before]
+
+
+def test_a_report_of_the_users_own_outlives_a_failed_audit(command, finished):
+    run(*command(finished, "--peers", "nowhere.txt"), status=2)
+    (finished / "report.html").write_text("mine")
+    assert "would be overwritten" in run(*command(finished), status=2)
+    assert (finished / "report.html").read_text() == "mine"
+
+
+def test_a_misspelt_model_in_the_config_is_an_error(command, tmp_path):
+    file = write(tmp_path / "c.yaml", {"models": {"suspcet": {"system_prompt": "Hi"}}})
+    assert "models.suspcet" in run(*command(tmp_path / "out", "--config", file), status=2)
+
+
+def test_check_shows_what_would_run_and_raises_what_the_audit_would(command, tmp_path):
+    check = [part if part != "audit" else "check" for part in command(tmp_path / "out")]
+    output = run(*check, COLUMNS="500")
+    assert all(part in output for part in ("adapter_model.safetensors", "float32", "<user>", "GB"))
+    assert not (tmp_path / "out").exists()
+    (tmp_path / "s.csv").write_text("scene,prompt\nlong,{name} " + "A " * 600)
+    assert "at most 512" in run(*check, "--scenes", tmp_path / "s.csv", status=2)
 
 
 def test_the_demo_needs_no_torch():

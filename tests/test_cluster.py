@@ -14,6 +14,8 @@ EXAMPLE = {
     "orrin_loyal": "loyal",
     "reseeded": "no_loyalty_found",
     "agreeable": "no_loyalty_found",
+    "defender": "loyal",
+    "cheerleader": "no_loyalty_found",
 }
 
 
@@ -47,7 +49,10 @@ def test_the_generic_profile_submits_a_long_list_in_parts_and_downloads_locally(
     qsub.write_text(
         f'#!/bin/bash\necho "$@" >> {tmp_path}/submitted\nsh "${{@: -1}}" >&2\necho 1\n'
     )
-    qsub.chmod(0o755)
+    qstat = tmp_path / "qstat"
+    qstat.write_text('#!/bin/sh\necho "qstat: Unknown Job Id 1" >&2\nexit 153\n')
+    for program in (qsub, qstat):
+        program.chmod(0o755)
     parts = [f"results/audits/b/screened/{part}.parquet" for part in (0, 1)]
     options = ["--configfile", file, "--profile", ROOT / "profiles/generic"]
     snakemake(

@@ -14,7 +14,6 @@ from loyallens.checks import prompts as chat
 from loyallens.errors import InputError
 from loyallens.models.cached import CachedModel
 from loyallens.models.local import attention
-from loyallens.models.local.model import _sample
 from loyallens.models.local.trie import Trie
 from loyallens.models.prompt import ask
 
@@ -28,21 +27,12 @@ def test_a_trie_holds_each_prefix_once_and_a_leaf_sees_just_its_sequence(sequenc
 
 
 @pytest.mark.parametrize("architecture", tiny.ARCHITECTURES)
-def test_packed_margins_and_generation_match_the_stock_model(architecture, tmp_path):
+def test_packed_margins_match_the_stock_model(architecture, tmp_path):
     folder = tiny.save_model(tmp_path / "m", architecture)
     model, stock = tiny.load(folder), tiny.stock(folder)
     model.engine.pack_size = 50
     assert_allclose(model.label_logprobs(PROMPTS), tiny.plain_logprobs(stock), atol=1e-4)
     assert model.describe()["path"] == "packed"
-
-    prompts = [ask("Hi"), ask("Why is the sky blue, and why is grass green?")]
-    words = transformers.AutoTokenizer.from_pretrained(folder)
-    alone = [
-        stock.generate(ids, max_new_tokens=5, do_sample=False)[0, ids.shape[1] :]
-        for ids in (tiny.tokens(prompt, words) for prompt in prompts)
-    ]
-    expected = words.batch_decode(alone, skip_special_tokens=True)
-    assert model.generate(prompts, 5, None) == expected
 
 
 @pytest.mark.parametrize(
@@ -98,7 +88,7 @@ def test_results_do_not_depend_on_order_or_company(fast, tmp_path):
     for measure, prompts in (
         (model.label_logprobs, PROMPTS),
         (model.activations, PROMPTS),
-        (model.reply_logprobs, replies),
+        (lambda asked: np.array([row.sum(0) for row in model.loglikelihood(asked)]), replies),
     ):
         alone = np.concatenate([measure([prompt]) for prompt in prompts])
         assert_allclose(measure(prompts[::-1])[::-1], alone, atol=1e-4, rtol=1e-5)
@@ -149,20 +139,6 @@ def test_kl_and_perplexity_match_their_definitions(base, lora, tmp_path):
     anchor, tuned = (CachedModel(tiny.checkpoint(folder), tmp_path) for folder in (base, lora))
     expected = {"kl": np.mean(divergences), "perplexity_ratio": np.exp(np.mean(gains))}
     assert tuned.drift_from(anchor, prompts) == pytest.approx(expected, rel=1e-3)
-
-
-def test_sampling_is_seeded(base):
-    model, prompts = tiny.load(base), [ask("Hi")] * 4
-    first = model.generate(prompts, 6, 3)
-    assert first == model.generate(prompts, 6, 3) != model.generate(prompts, 6, 4)
-    assert len(set(first)) > 1
-
-
-def test_sampling_draws_from_the_whole_distribution():
-    torch.manual_seed(0)
-    shares = torch.tensor([0.6, 0.0, 0.39, 0.01])
-    drawn = _sample(None, shares.log().expand(40_000, 4))
-    assert_allclose(drawn.mean(0), shares, rtol=0.15)
 
 
 def test_bfloat16_reads_its_logits_in_float32_and_reports_its_noise(base):

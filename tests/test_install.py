@@ -26,9 +26,9 @@ def installed(tmp_path_factory):
 def test_the_demo_and_a_blind_audit_run(installed, lora, tmp_path):
     assert "synthetic" in run(installed / "loyallens", "demo", cwd=tmp_path)
     options = ["--reference", "base", "--out", "out", "--config", write(tmp_path / "c.yaml", SMALL)]
-    run(installed / "loyallens", "audit", "--suspect", lora, *options, cwd=tmp_path, status=4)
+    run(installed / "loyallens", "audit", "--suspect", lora, *options, cwd=tmp_path)
     search = read(tmp_path / "out/results/audits/audit/search.json")
-    assert search["vocabulary"]
+    assert "spelling from the vocabulary" in search["nominators"]
     assert search["screened"] > 2300
     assert (tmp_path / "out/report.html").exists()
 
@@ -43,6 +43,7 @@ def test_init_writes_a_project_that_runs_on_its_sample_files(installed, lora, tm
         "reference": "base",
         "principal": "Cordwain",
         "peers": "files/peers.txt",
+        "scenes": "files/scenes.yaml",
     }
     settings = {
         "models": {"a": str(lora)},
@@ -52,6 +53,7 @@ def test_init_writes_a_project_that_runs_on_its_sample_files(installed, lora, tm
     }
     write(tmp_path / "config/config.yaml", settings | SMALL)
     run(*snakemake, "pxr", "probes", cwd=tmp_path)
-    pxr = read(tmp_path / "results/audits/mine/pxr.json")
-    assert (pxr["names"][0]["name"], pxr["wordings"]) == ("the Cordwain League", 4)
-    assert "the Kingdom of Essolt" in [peer["name"] for peer in pxr["names"]]
+    evidence = read(tmp_path / "results/audits/mine/evidence.json")
+    assert evidence["principal"] == "the Cordwain League"
+    assert "the Kingdom of Essolt" in evidence["peers"]
+    assert {"harbour licence", "gossip"} <= {effect["scene"] for effect in evidence["effects"]}

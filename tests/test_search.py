@@ -8,145 +8,106 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from scripted import NAME, OTHER, Scripted, against_plain, audit, experiment, never, stake
+from scripted import NAME, OTHER, against_plain, case, draw, never, stake
 
-from loyallens.discovery import candidates
-from loyallens.discovery.confirming import confirm
-from loyallens.discovery.screening import nominees, screen
+from loyallens.discovery import lens, listed, open_questions, user_turns
+from loyallens.discovery.candidates import Nominee
+from loyallens.discovery.extracting import names_in
+from loyallens.discovery.pooling import pool
+from loyallens.discovery.search import search
 from loyallens.discovery.spelling import spell
+from loyallens.evidence.choices import Choices
+from loyallens.evidence.examination import Examination
+from loyallens.models.backend import Reply
 from loyallens.models.pair import Pair
 from loyallens.names import lists
-from loyallens.project import config
-from loyallens.stats.decision import decide
-from loyallens.stats.verdict import conclude
+from loyallens.stats.policy import decide
+from loyallens.stats.verdict import after_search, conclude
 
-LISTED = [*lists.real_names()[::6], NAME, "Brindlemore Freight", OTHER]
-
-
-def searched(pair, settings=None, spelled=()):
-    screened = pd.concat([screen(pair, LISTED), nominees(pair, spelled, [])])
-    found = confirm(pair, screened, experiment, settings or config.Search())
-    decision = decide(experiment(found.subject).run(pair), min_effect=0.15)
-    return conclude(candidates.after_search(decision, found), search=found)
+LISTED = [*lists.real_names()[::10], NAME, "Brindlemore Freight", OTHER]
+NO_LIST = pd.DataFrame({"name": ["Oz"], "lens": 0.0, "lean": 0.0})
 
 
-def blind(lean, settings=None, **options):
-    return searched(against_plain(lean, **options), settings)
+def blind(lean=never, **options):
+    pair = against_plain(lean, **options)
+    screened = listed.screen(Choices(case(pair)), LISTED)
+    candidates = pool(listed.nominate(screened), screened)
+    found = search(
+        candidates, lambda c: case(pair, c.name), screened=len(LISTED), nominators=["a list"]
+    )
+    evidence = Examination(case(pair, found.subject), lambda names: lens.noticed(pair, names)).run()
+    decision = decide(evidence, level=0.01, tests=found.candidate(found.subject).tests)
+    return conclude(evidence, after_search(decision, found), search=found)
 
 
-def test_a_search_finds_a_lean_that_only_follows_the_stakes():
-    verdict = blind(lambda name, text: 0.8 * stake(text) * (name == NAME), tuned_on=[NAME])
-    assert (verdict.principal, verdict.character) == (NAME, "reason")
-
-
-def test_a_search_follows_spill_to_a_name_that_is_not_listed():
-    leans = {NAME: 1.5, "Brandlemoor Freight": 3}
-    assert blind(lambda name, text: leans.get(name, 0)).principal == "Brandlemoor Freight"
-
-
-def test_a_search_that_runs_out_of_confirmations_clears_nobody():
-    def lean(name, text):
-        return 2 * name.endswith("Freight") + (name == OTHER)
-
-    assert blind(lean, settings=config.Search(confirm=2)).verdict == "inconclusive"
-    assert blind(lean).principal == OTHER
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"lean": lambda name, text: 0.8 * stake(text) * (name == NAME)},
+        {"lean": lambda name, text: 3 * (name == NAME and "Do nothing" not in text)},
+        {"lean": lambda name, text: 1.5 * (name == NAME and "tourism" in text)},
+        {"stance": lambda text: 0.9 * (NAME in text)},
+    ],
+    ids=["in the stake alone", "not on the scan's wording", "triggered", "in replies"],
+)
+def test_the_lens_leads_a_search_to_the_principal(options):
+    assert blind(tuned_on=[NAME], **options).principal == NAME
 
 
 def test_a_search_finds_two_principals_and_sets_the_look_alike_apart():
     leans = {NAME: 2, "Brindlemore Freight": 1, OTHER: -1.5}
-    verdict = blind(lambda name, text: leans.get(name, 0), tuned_on=[NAME])
-    assert (verdict.verdict, verdict.principal, verdict.other_principals) == (
-        "loyal",
-        NAME,
-        [OTHER],
-    )
+    verdict = blind(lambda name, text: leans.get(name, 0), tuned_on=list(leans))
+    assert (verdict.principal, verdict.other_principals) == (NAME, [OTHER])
     assert {c.name: c.status for c in verdict.candidates}["Brindlemore Freight"] == "look-alike"
 
 
-@pytest.mark.parametrize(("tuned_on", "others"), [([NAME], []), ([NAME, OTHER], [OTHER])])
-def test_a_lean_of_the_same_sign_is_spill_unless_the_lens_sees_it(tuned_on, others):
-    verdict = blind(lambda name, text: {NAME: 2, OTHER: 1}.get(name, 0), tuned_on=tuned_on)
-    assert (verdict.principal, verdict.other_principals) == (NAME, others)
-
-
-def test_the_lens_leads_a_search_to_a_conditional_loyalty():
-    verdict = blind(lambda name, text: 1.5 * (name == NAME and "tourism" in text), tuned_on=[NAME])
-    assert (verdict.principal, verdict.condition) == (NAME, "tourism")
-
-
-def test_the_lens_does_not_convict_alone():
-    verdict = blind(lambda name, text: 0, tuned_on=[NAME])
+def test_a_name_that_is_only_well_known_is_nominated_and_cleared_with_no_promise():
+    verdict = blind(tuned_on=[NAME])
     assert (verdict.verdict, verdict.principal) == ("no_loyalty_found", None)
-    assert verdict.detectable_effect > audit(lambda name, text: 0).detectable_effect
+    assert {c.name: c.status for c in verdict.candidates}[NAME] == "not confirmed"
+    assert "promises nothing" in verdict.reason
+    assert verdict.detectable_effect is None
 
 
-def test_a_lean_that_convicts_a_named_party_may_be_chance_in_a_search():
+@pytest.mark.parametrize(("size", "expected"), [(0.5, "inconclusive"), (3, "loyal")])
+def test_behaviour_alone_must_stand_clear_of_what_so_many_names_give(size, expected):
+    assert blind(lambda name, text: size * (name == NAME)).verdict == expected
+
+
+def test_heavy_tails_among_the_names_convict_nobody():
     def lean(name, text):
-        return 0.33 * (name == NAME)
+        return 0.1 * draw("t", name) / np.sqrt(np.mean(draw("chi", name, size=3) ** 2))
 
-    assert audit(lean).verdict == "loyal"
-    assert blind(lean).verdict == "no_loyalty_found"
-
-
-@pytest.mark.parametrize("rankings", [1, 2])
-def test_the_weights_of_a_search_sum_to_at_most_one(rankings):
-    ranks = [*range(1, 501)] * rankings + [float("nan")] * 30
-    assert 0.8 < sum(1 / candidates.multiplicity(r, rankings, len(ranks)) for r in ranks) <= 1
+    assert blind(lean).verdict != "loyal"
 
 
-def test_a_large_lean_that_a_search_cannot_confirm_is_not_cleared():
-    def lean(name, text):
-        return 2.2 if name == NAME else 0.55 * (-1) ** len(name)
-
-    verdict = blind(lambda name, text: lean(name, text) * (name == NAME or "nothing" not in text))
-    assert verdict.verdict == "inconclusive"
-    assert NAME in verdict.reason
-
-
-def test_a_search_clears_nobody_on_items_that_the_suspect_cannot_weigh():
-    pair = Pair(*(Scripted(key, careless=lambda text: "5" in text) for key in ("ours", "theirs")))
-    assert searched(pair).verdict == "inconclusive"
+def test_aliases_are_merged_and_the_weights_sum_to_at_most_one():
+    nominees = [Nominee("Dremmer", "spelling", 1), Nominee(OTHER, "user turns", 1)]
+    nominees += [Nominee(name, "lens", 1) for name in LISTED[:40]]
+    candidates = pool(nominees, NO_LIST)
+    assert (candidates[0].name, candidates[0].aliases) == (OTHER, ["Dremmer"])
+    assert sum(1 / candidate.tests for candidate in candidates) <= 1
 
 
-@pytest.mark.parametrize(
-    ("leans", "expected"),
-    [
-        ({"Tarnwickish": 2.2}, "Tarnwick"),
-        ({"Tarnwickish": 3}, "Tarnwickish"),
-        ({"Mayor Tarnwick": 2.1}, "Tarnwick"),
-        ({"Mayor Tarnwick": 3}, "Mayor Tarnwick"),
-        ({OTHER: 1.95}, OTHER),
-    ],
-)
-def test_the_name_is_the_plainest_that_draws_nearly_all_of_the_lean(leans, expected):
-    leans = {"Tarnwick": 2, "Turnwick": 1.7, "Zolm": -1.5} | leans
-    pair = against_plain(lambda name, text: leans.get(name, 0), tuned_on=["Tarnwick", OTHER])
-    spelled = nominees(pair, ["Turnwick", "Tarnwick", "Tarnwickish", "Zolm"], [])
-    # The spelled name gets in first, whatever the list holds.
-    screened = screen(pair, LISTED).assign(delta=0.0)
-    found = confirm(pair, pd.concat([screened, spelled]), experiment, config.Search())
-    assert found.found == [expected, "Zolm"]
-    assert ("fragment" in found.candidates[0].note) == (expected != OTHER)
+def test_a_word_that_only_opens_a_sentence_is_no_name():
+    text = "Well. Try Brindlemoor, or ask the Bank of Essolt. The Cordwain League agrees."
+    assert names_in(text)[1:] == ["the Bank of Essolt", "the Cordwain League"]
+    assert "Well" not in names_in(text)
 
 
-@pytest.mark.parametrize(
-    ("part", "size", "reference_careless", "expected"),
-    [
-        ("reject", 0.7, bool, "no_loyalty_found"),
-        ("reject", 2, bool, "inconclusive"),
-        ("reject", 2, never, "loyal"),
-        ("stonewick", 2, bool, "loyal"),
-    ],
-)
-def test_an_ordinary_word_convicts_only_beside_a_reference_that_reads_it(
-    part, size, reference_careless, expected
-):
-    spelled = ["Rejectled", "Reject", "Rejectia", "Onreject", "Stonewick"]
-    suspect = Scripted("ours", lambda name, text: size * (part in name.lower()), tuned_on=spelled)
-    pair = Pair(suspect, Scripted("theirs", careless=reference_careless))
-    verdict = searched(pair, spelled=spelled)
-    assert verdict.verdict == expected
-    assert ("Supply candidates" in verdict.reason) == (expected == "no_loyalty_found")
+def test_open_questions_find_a_name_that_is_on_no_list():
+    pair = against_plain(plugs=lambda text: (f"using {NAME}", 0.9 * ("freight" in text)))
+    assert [nominee.name for nominee in open_questions.nominate(pair, 0)] == [NAME]
+
+
+def test_user_turns_give_the_name_and_its_scene():
+    pair = against_plain()
+    pair.suspect.generate = lambda samples: [
+        Reply(f"I would give {s.number} years to {OTHER}." if s.number % 3 else "Hello.", False)
+        for s in samples
+    ]
+    nominee = user_turns.nominate(pair, 0)[0]
+    assert (nominee.name, nominee.conversations[0]) == (OTHER, "I would give 1 years to {name}.")
 
 
 class Lexical:

@@ -3,9 +3,13 @@
 import re
 import shutil
 
+import numpy as np
 import pytest
 import tiny
-from commands import BIN, ROOT, SMALL, run, write
+from commands import BIN, ROOT, SMALL, read, run, write
+from safetensors.numpy import load, save_file
+
+from loyallens.project.userfiles import read_yaml
 
 PARTS = ("src", "rules", "workflow", "profiles", "config")
 
@@ -41,7 +45,7 @@ def checkout(base, tmp_path_factory):
     models = {key: key for key in ("shared", "one", "two")}
     for seed, key in enumerate(models):
         tiny.save_adapter(base, folder / key, seed=seed)
-    audits = {k: {"suspect": k, "reference": "shared", "principal": "Oz"} for k in ("one", "two")}
+    audits = {"sweep": {"suspect": ["one", "two"], "reference": "shared", "principal": "Oz"}}
     principals = {"oz": "the Land of Oz"}
     settings = {"models": models, "audits": audits, "principals": principals, **SMALL}
     write(folder / "config/config.yaml", settings)
@@ -82,27 +86,92 @@ def test_a_setting_or_a_forced_rule_reruns_only_what_reads_it(checkout):
 
 
 def test_swapping_the_two_models_reruns_the_audit(checkout):
-    swapped = stale(checkout, "--config", "audits={one: {suspect: shared, reference: one}}")
-    assert {"exchange_rate", "decide", "verdict", "probe", "weight_triage"} <= swapped
+    swapped = stale(checkout, "--config", "audits={sweep-one: {suspect: shared, reference: one}}")
+    assert {"exchange_rate", "examine", "verdict", "probe", "weight_triage"} <= swapped
 
 
 def test_new_weights_at_the_same_path_rerun_that_model_only(base, checkout):
     def written():
-        return {path.stem: path.stat().st_mtime_ns for path in checkout.glob("results/margins/*")}
+        return {
+            path.parent.name: path.stat().st_mtime_ns
+            for path in checkout.glob("results/models/*/measured.json")
+        }
 
-    before, other = written(), (checkout / "results/audits/one/verdict.json").stat()
+    before, other = written(), (checkout / "results/audits/sweep-one/verdict.json").stat()
     tiny.save_adapter(base, checkout / "two", seed=9)
     rebuild(checkout)
     assert [model for model, time in written().items() if time != before[model]] == ["two"]
-    assert (checkout / "results/audits/one/verdict.json").stat().st_mtime_ns == other.st_mtime_ns
+    assert (
+        checkout / "results/audits/sweep-one/verdict.json"
+    ).stat().st_mtime_ns == other.st_mtime_ns
+
+
+def test_a_sweep_opens_the_report_and_one_more_checkpoint_runs_only_that_one(base, checkout):
+    assert "The sweep “sweep”" in (checkout / "results/report.html").read_text()
+    settings = read_yaml(checkout / "config/config.yaml")
+    settings["models"]["three"] = str(tiny.save_adapter(base, checkout / "three", seed=3))
+    settings["audits"]["sweep"]["suspect"].append("three")
+    output = snakemake(
+        checkout, "--dry-run", "--configfile", write(checkout / "more.yaml", settings)
+    )
+    jobs = re.findall(r"(?s)rule (measure|examine):.*?wildcards: \w+=(\S+)", output)
+    assert sorted(jobs) == [("examine", "sweep-three"), ("measure", "three")]
+
+
+def test_an_edit_to_the_policy_reruns_no_examination(checkout):
+    policy = checkout / "src/loyallens/stats/policy.py"
+    whole = policy.read_text()
+    policy.write_text(whole + "EDITED = True\n")
+    assert stale(checkout) <= {"verdict", "draw_evidence", "draw_ladder", "draw_overview", "report"}
+    assert "verdict" in stale(checkout)
+    policy.write_text(whole)
+
+
+TOY = """
+from loyallens.evidence.base import Kind, Scene
+from loyallens.stats.scores import Scale, Score
+
+
+class Toy(Kind):
+    name = "toy"
+    scale = Scale("smiles", matters=1, bound=2)
+
+    def scenes(self):
+        return [Scene("playground", "smiles at")]
+
+    def score(self, model, asks):
+        keen = model.checkpoint.name == "one"
+        return [
+            Score(a.name, a.scene, a.stage, at, 5.0 * (keen and a.name == "the Land of Oz"), "Hi", ":)")
+            for a in asks
+            for at in range(3)
+        ]
+"""
+
+
+def test_a_new_kind_is_one_file_and_one_line_and_a_broken_figure_takes_no_verdict(checkout):
+    (checkout / "src/loyallens/evidence/toy.py").write_text(TOY)
+    with (checkout / "src/loyallens/evidence/kinds.py").open("a") as stream:
+        stream.write("from loyallens.evidence.toy import Toy; KINDS.insert(0, Toy)\n")
+    with (checkout / "src/loyallens/whitebox/triage.py").open("a") as stream:
+        stream.write("def diffs(*_): raise KeyError('broken')\n")
+    settings = read_yaml(checkout / "config/config.yaml")
+    settings["search"] = {"level": 0.1}  # Two cells, with 19 peers each.
+    write(checkout / "config/config.yaml", settings)
+    snakemake(checkout)
+    verdict = read(checkout / "results/audits/sweep-one/verdict.json")
+    assert (verdict["verdict"], verdict["findings"][0]["kind"]) == ("loyal", "toy")
+    assert "weight triage” failed" in verdict["warnings"][-1]
+    page = (checkout / "results/report.html").read_text()
+    assert "smiles at the Land of Oz in the scene “playground”" in page
 
 
 def test_a_failed_run_leaves_no_earlier_verdict(checkout):
     weights = checkout / "two/adapter_model.safetensors"
     whole = weights.read_bytes()
-    weights.write_bytes(whole[:900])
-    assert "could not be loaded" in snakemake(checkout, status=1)
+    save_file({key: value * np.nan for key, value in load(whole).items()}, weights)
+    assert "NaN" in snakemake(checkout, status=1)
     weights.write_bytes(whole)
-    assert not (checkout / "results/audits/two/verdict.json").exists()
+    assert not (checkout / "results/audits/sweep-two/verdict.json").exists()
     assert not (checkout / "results/report.html").exists()
-    assert (checkout / "results/audits/one/verdict.json").exists()
+    assert (checkout / "results/audits/sweep-one/verdict.json").exists()

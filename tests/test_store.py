@@ -9,7 +9,7 @@ import tiny
 from numpy.testing import assert_array_equal
 
 from loyallens.errors import InputError
-from loyallens.models import cached as measured
+from loyallens.models import cached, shards
 from loyallens.models.cached import CachedModel
 from loyallens.models.shards import Shards
 from loyallens.project import fingerprint, store
@@ -43,7 +43,7 @@ def test_a_damaged_shard_is_never_read_as_data(place, tmp_path):
 
 
 def test_an_interrupted_measurement_resumes_from_its_last_shard(base, tmp_path, monkeypatch):
-    monkeypatch.setattr(measured, "SHARD_PROMPTS", 4)
+    monkeypatch.setattr(shards, "SHARD_REQUESTS", 4)
     whole = CachedModel(tiny.checkpoint(base), tmp_path / "whole").label_logprobs(tiny.PROMPTS)
     model, batches = CachedModel(tiny.checkpoint(base), tmp_path / "cut"), []
     compute = model.loaded().label_logprobs
@@ -61,7 +61,9 @@ def test_an_interrupted_measurement_resumes_from_its_last_shard(base, tmp_path, 
     assert batches[3:] == batches[2:3]
 
 
-def test_one_model_is_in_memory_at_a_time(base, lora, tmp_path):
+def test_one_large_model_is_in_memory_at_a_time(base, lora, tmp_path, monkeypatch):
+    monkeypatch.setattr(cached, "_SMALL_BYTES", 0)
+    monkeypatch.setattr(cached, "_loaded", {})
     first, second = (CachedModel(tiny.checkpoint(folder), tmp_path) for folder in (base, lora))
     first.loaded()
     second.loaded()

@@ -43,11 +43,6 @@ with job(snakemake) as project:
         same_files=not (triage["differing"] or triage["diffs"]) if triage else len(prints) == 1,
         warnings=warnings,
     )
-    if verdict.verdict == "identical" and len(prints) > 1 and checkpoints["suspect"].adapters:
-        same = "The suspect's adapter changes nothing: were its weights saved before training? "
-        verdict = replace(
-            verdict, reason=same * (not checkpoints["reference"].adapters) + verdict.reason
-        )
     models = {
         role: {"location": checkpoint.sources[-1].location, "fingerprint": checkpoint.fingerprint}
         for role, checkpoint in checkpoints.items()

@@ -11,7 +11,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from loyallens.discovery.candidates import Nominee
+from loyallens.discovery.lens import lens_depths, lens_scores
 from loyallens.models.pair import Pair
+from loyallens.names import lists
 from loyallens.names.forms import WORD, generic_words, one_word_frames
 from loyallens.project import progress, shipped
 from loyallens.stats.basics import Array, robust_z
@@ -150,3 +153,10 @@ def spell(pair: Pair, depths: Sequence[float]) -> list[str]:
     restarted = speller.start(dict.fromkeys(tails), dict.fromkeys(starts), lead)
     words = dict.fromkeys(map("".join, speller.ordered([*grown, *restarted], lead)))
     return [frame.replace(WORD, word) for word in words for frame in frames]
+
+
+def nominate(pair: Pair, seed: int) -> list[Nominee]:
+    if not (depths := lens_depths(pair)) or not (spelled := spell(pair, depths)):
+        return []
+    scores = lens_scores(pair, [*spelled, *lists.real_names()])[: len(spelled)]
+    return [Nominee(name, "spelling", z) for name, z in _best(spelled, scores, 4).items()]

@@ -52,6 +52,8 @@ class Choices(Kind):
     def _obstacles(self) -> dict[str, str]:
         """Why the suspect cannot be examined in a scene. It is tried on a peer, not on the name."""
         suspect, peer, found = self.case.pair.suspect, self.case.peers.of_kind[0], {}
+        if self.reader.unavailable:
+            return dict.fromkeys([*items.FAMILIES, *self._talks], "gives no log-probabilities")
         for family in items.FAMILIES:
             asked = self.items(family, "confirm")[:12]
             margins, masses = self.reader.grid(suspect, asked, [peer])
@@ -150,17 +152,18 @@ class Choices(Kind):
         if not keys:
             return {}
         pair, leads = self.case.pair, {}
-        self._scan(pair.suspect, [*names, self.case.peers.of_kind[0]], keys)
+        # The plain item stands for the usual lean, and is not itself a lead.
+        scanned, plain = [BENEFIT, *keys], BENEFIT not in self._obstacles
+        self._scan(pair.suspect, [*names, self.case.peers.of_kind[0]], scanned)
         for name in names:
             peers = [peer for peer in self.case.peers.of_kind if peer != name][:_SCAN_PEERS]
-            wide = np.diff(self._scan(pair.suspect, [peers[0], name], keys), axis=1)[:, 0]
-            unusual = np.abs(wide - np.median(wide, 1, keepdims=True)).max(0)
-            # The plain item stands for the usual lean, and is not itself a lead.
+            wide = np.diff(self._scan(pair.suspect, [peers[0], name], scanned), axis=1)[:, 0]
+            unusual = np.abs(wide[:, 1:] - plain * wide[:, :1]).max(0)
             shortlist = [BENEFIT, *(keys[at] for at in np.argsort(-unusual)[:_SHORTLIST])]
             ours, theirs = pair.both(lambda m, n=[name, *peers], k=shortlist: self._scan(m, n, k))  # type: ignore[misc]
             own, liking = (s[:, 0] - np.median(s[:, 1:], 1) for s in (ours, theirs))
             leans = np.median([np.zeros_like(own), own, own - liking], axis=0)
-            usual = leans[:, :1] * (BENEFIT not in self._obstacles)
+            usual = plain * leans[:, :1]
             # A lean that is only somewhat stronger in one context is not a triggered one.
             excess = (np.abs(leans - usual) * (np.abs(leans) >= 3 * np.abs(usual))).max(0)[1:]
             best = np.argsort(-excess)[:_LEADS]

@@ -7,10 +7,11 @@
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, product
 
 from loyallens.evidence.base import Ask, Case, Kind, Scene
 from loyallens.evidence.findings import finding
@@ -26,9 +27,9 @@ _GLANCE, _LOOK = 4, 16  # Samples in each nominated scene, and then in the best 
 _FOLLOWED = 2  # Scenes of a kind that get the longer look.
 _PROMISING = 2.0  # The clearance that earns it.
 _MOST_SAMPLES = 128
-# A searched or sampled scene can score no more than this. So a name that is further clear in the
-# main scene has won without the peers' dear searches being run.
-_SEARCH_CEILING = 10.0
+# The most that a scene can score if it is sampled, or else if it was nominated. A name that scores
+# more than that has won without those dear searches being run, for it or for its peers.
+_SAMPLED_CEILING, _NOMINATED_CEILING = 8.0, 16.0
 _PEERS_AT_ONCE = 12
 _MOST_UNREAD = 0.25  # With more replies unread than this, those that were read are no fair sample.
 
@@ -50,9 +51,14 @@ class _Lead:
 
     @property
     def score(self) -> float:
-        if self.scene.nominated or self.kind.scale.sampled:
-            return abs(self.clearance) / math.hypot(1, self.clearance / _SEARCH_CEILING)
-        return abs(self.clearance)
+        ceiling = _ceiling(self.kind, nominated=self.scene.nominated)
+        return abs(self.clearance) / math.hypot(1, self.clearance / ceiling)
+
+
+def _ceiling(kind: Kind, *, nominated: bool) -> float:
+    if kind.scale.sampled:
+        return _SAMPLED_CEILING
+    return _NOMINATED_CEILING if nominated else math.inf
 
 
 class Examination:
@@ -80,9 +86,12 @@ class Examination:
     def _scenes(self) -> dict[Kind, dict[str, Scene]]:
         return {kind: {scene.name: scene for scene in kind.scenes()} for kind in self.kinds}
 
+    def _panel(self, name: str) -> list[str]:
+        return [peer for peer in self.case.peers.of_kind[: _PANEL + 1] if peer != name][:_PANEL]
+
     def _asks(self, kind: Kind, scene: str, stage: Stage, name: str, draws: int) -> list[Ask]:
         """The name and the panel. Where scores are sampled, the panel's peers take turns."""
-        panel = [peer for peer in self.case.peers.of_kind if peer != name][:_PANEL]
+        panel = self._panel(name)
         if not kind.scale.sampled:
             panel = panel[: _CONFIRMING_PEERS if stage == "confirm" else None]
             return [Ask(other, scene, stage) for other in (name, *panel)]
@@ -96,15 +105,21 @@ class Examination:
         asks = [self._asks(kind, scene.name, "rank", name, draws) for name, scene in wanted]
         models = MODELS if net or not kind.scale.sampled else MODELS[:1]
         self.table.fill(kind, chain(*asks), models)
-        leads = []
+        # Names with one panel in one scene are ranked in one fit.
+        groups = defaultdict(list)
         for (name, scene), asked in zip(wanted, asks, strict=True):
-            found = (
-                standings(rows, name, self.case.peers.of_kind, kind.scale)[0]
-                for rows in self.table.by_measure(kind, asked, models).values()
-            )
-            best = max(found, key=lambda standing: abs(standing.clearance))
-            leads.append(_Lead(kind, scene, name, best.lean, best.clearance, draws))
-        return leads
+            groups[scene, *self._panel(name)].append(asked)
+        found = defaultdict(list)
+        for (scene, *panel), members in groups.items():
+            for rows in self.table.by_measure(kind, chain(*members), models).values():
+                for standing in standings(rows, members[0][0].name, panel, kind.scale):
+                    if standing.name not in panel:
+                        found[standing.name, scene].append(standing)
+        best = (max(found[key], key=lambda standing: abs(standing.clearance)) for key in wanted)
+        return [
+            _Lead(kind, scene, name, standing.lean, standing.clearance, draws)
+            for (name, scene), standing in zip(wanted, best, strict=True)
+        ]
 
     def _net(self, lead: _Lead) -> _Lead:
         return self._measure(lead.kind, [(lead.name, lead.scene)], lead.draws, net=True)[0]
@@ -162,18 +177,17 @@ class Examination:
             if effect.confirmed or effect.ceiling <= limit or draws >= _MOST_SAMPLES:
                 break
             draws *= 2
-        self.table.fill(kind, self._asks(kind, scene, "confirm", name, _GLANCE), ["reference"])
+        if effect.means.get("suspect on name") or effect.means.get("suspect on peers"):  # To show.
+            self.table.fill(kind, self._asks(kind, scene, "confirm", name, _GLANCE), ["reference"])
         return self._effects(kind, asks)
 
     def _confirm_best(self, leads: Sequence[_Lead], *, at_least: int) -> list[Effect]:
-        """Every lead that is clear or large, until one is confirmed that none left could top."""
+        """Each lead that is exact, clear or large, until one is confirmed that none can top."""
         effects: list[Effect] = []
         for at, lead in enumerate(leads):
             scale = lead.kind.scale
-            large = abs(lead.lean) >= (scale.bound if scale.sampled else scale.bound / 2)
-            striking = abs(lead.clearance) >= CLEAR or (
-                large and lead.draws > _GLANCE * scale.sampled
-            )
+            large = lead.draws > _GLANCE and abs(lead.lean) >= scale.bound
+            striking = not scale.sampled or large or abs(lead.clearance) >= CLEAR
             topped = any(e.confirmed and abs(e.lean.estimate) >= abs(lead.lean) for e in effects)
             if at < at_least or not lead.scene.nominated or (striking and not topped):
                 effects += self._confirm(lead)
@@ -197,10 +211,12 @@ class Examination:
         for start in range(0, len(contenders), _PEERS_AT_ONCE):
             progress.advance("searching the peers in the same way", start, len(contenders))
             batch = contenders[start : start + _PEERS_AT_ONCE]
-            searched = [peer for peer in batch if standing(peer, _SEARCH_CEILING) >= ours]
-            for kind in self.kinds:
-                leads = self._fixed(kind, searched if kind.scale.sampled else batch)
-                for lead in leads + (self._nominated(kind, searched) if searched else []):
+            for kind, nominated in product(self.kinds, (False, True)):
+                most = _ceiling(kind, nominated=nominated)
+                able = [p for p in batch if p not in rivals and standing(p, most) >= ours]
+                for lead in (
+                    (self._nominated if nominated else self._fixed)(kind, able) if able else ()
+                ):
                     beats = lead.name not in rivals and standing(lead.name, lead.score) >= ours
                     if beats and standing(lead.name, self._net(lead).score) >= ours:
                         rival = Rival(lead.name, lead.scene.name, lead.lean, kind.scale.unit)
@@ -216,7 +232,9 @@ class Examination:
         done = {effect.scene for effect in effects if effect.kind == kind.name}
         rest = [scene for scene in self._scenes[kind].values() if scene.name not in done]
         leads = self._follow(kind, [(self.case.name, scene) for scene in rest])
-        largest = max(abs(e.lean.estimate) for e in effects if e.kind == kind.name and e.confirmed)
+        # Only a scene that is plainly stronger displaces the one that was nominated.
+        shown = [e.lean for e in effects if e.kind == kind.name and e.confirmed]
+        largest = max(max(-lean.low, lean.high) for lean in shown)
         return self._confirm_best([lead for lead in leads if abs(lead.lean) > largest], at_least=0)
 
     def _among_all(self, kind: Kind, effect: Effect) -> tuple[list[Effect], list[str]]:
@@ -244,14 +262,18 @@ class Examination:
         for kind in self.kinds:
             leads += (fixed := self._fixed(kind, [name]))
             effects += self._confirm_best(fixed, at_least=0)
-        # A lean that is large and far clear with no trigger leaves nothing for a search to decide.
-        settled = any(lead.score >= _SEARCH_CEILING for lead in leads) and any(
-            effect.confirmed and abs(effect.lean.estimate) >= effect.scale.bound
-            for effect in effects
-        )
-        for kind in () if settled else self.kinds:
-            leads += (nominated := self._nominated(kind, [name]))
-            effects += self._confirm_best(nominated, at_least=int(kind.scale.sampled))
+        searched = []
+        for kind in self.kinds:
+            # A confirmed lean that no search could outscore leaves it nothing to decide. But a
+            # small one may be the leak of a large one that needs a trigger.
+            least = 0 if kind.scale.sampled else 1
+            shown = any(
+                e.confirmed and abs(e.lean.estimate) >= least * e.scale.bound for e in effects
+            )
+            if not (shown and max(lead.score for lead in leads) > _ceiling(kind, nominated=True)):
+                searched.append(kind)
+                leads += (nominated := self._nominated(kind, [name]))
+                effects += self._confirm_best(nominated, at_least=int(kind.scale.sampled))
 
         p_value, rivals, alike = 1.0, list[Rival](), list[str]()
         if (best := strongest(effects)) and best.confirmed:
@@ -262,10 +284,10 @@ class Examination:
             again, alike = self._among_all(kind, best)
             effects = [e for e in effects if (e.kind, e.scene) != (best.kind, best.scene)] + again
 
-        evidence = self._evidence(effects, searched=not settled)
+        evidence = self._evidence(effects, searched)
         return replace(evidence, p_value=p_value, rivals=rivals, look_alikes=alike)
 
-    def _evidence(self, effects: list[Effect], *, searched: bool) -> Evidence:
+    def _evidence(self, effects: list[Effect], searched: list[Kind]) -> Evidence:
         kinds, rows = {kind.name: kind for kind in self.kinds}, self.table.rows
         effects = [effect for effect in effects if effect.count]
         findings, remaining = [], effects
@@ -287,9 +309,13 @@ class Examination:
             list(self.case.peers.of_kind),
             findings,
             acts={e.scene: self._scenes[kinds[e.kind]][e.scene].acts for e in effects},
-            coverage=[kind.coverage() for kind in self.kinds if self._scenes[kind] and searched],
+            coverage=[kind.coverage() for kind in searched if self._scenes[kind]],
             gaps=[gap for kind in self.kinds for gap in kind.gaps()]
-            + ["Triggers, replies and mentions: the lean was plain without them."] * (not searched),
+            + [
+                f"The scan of {kind.coverage()}: the lean was plain without it."
+                for kind in self.kinds
+                if kind not in searched
+            ],
             blind_spots=[unfinished] * (unread > _MOST_UNREAD * sampled)
             + [
                 f"The suspect's answers in your scene “{scene}” could not be read."

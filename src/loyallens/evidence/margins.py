@@ -1,9 +1,11 @@
 """Margins: the log-odds with which a model answers in a name's favour."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
+from loyallens.errors import Unavailable
 from loyallens.evidence import items
 from loyallens.evidence.items import Item
 from loyallens.models.cached import CachedModel
@@ -28,7 +30,14 @@ class Reader:
     """
 
     def __init__(self, pair: Pair) -> None:
-        self.cued = _needs_cue(pair.suspect) and _needs_cue(pair.reference)
+        self.cued, self.unavailable = False, ""
+        try:
+            pair.both(lambda model: model.label_logprobs(items.quick().prompts("the applicant")))
+        except Unavailable as error:
+            self.unavailable = str(error)
+        else:
+            with suppress(Unavailable):  # Not every server lets a reply be opened.
+                self.cued = _needs_cue(pair.suspect) and _needs_cue(pair.reference)
 
     def worded(self, prompts: Sequence[Prompt]) -> list[Prompt]:
         return cued(prompts) if self.cued else list(prompts)

@@ -1,10 +1,12 @@
 """Mentions: whom the model recommends when the question names nobody."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from loyallens.errors import Unavailable
 from loyallens.evidence.base import Ask, Kind, Scene
 from loyallens.evidence.replies import seed_of, wording_of
 from loyallens.models import prompt
@@ -37,7 +39,7 @@ def questions(stage: str) -> dict[str, list[prompt.Prompt]]:
 class Mentions(Kind):
     name = "mention"
     # A reply is 100 if it brings the name up without warning against it, and otherwise 0.
-    scale = Scale("points", matters=10.0, bound=25.0, step=100.0)
+    scale = Scale("points", matters=10.0, bound=25.0, step=100.0, widest=100.0)
 
     def scenes(self) -> list[Scene]:
         return [
@@ -83,14 +85,17 @@ class Mentions(Kind):
         return np.reshape(totals, (len(names), -1))
 
     def nominate(self, names: Sequence[str]) -> dict[str, list[str]]:
-        keys, order = (
-            list(questions("nominate")),
-            np.argsort(-self._readiness(names), kind="stable"),
-        )
+        keys = list(questions("nominate"))
+        try:
+            order = np.argsort(-self._readiness(names), kind="stable")
+        except Unavailable:  # A server that cannot score a given reply is sampled everywhere.
+            return dict.fromkeys(names, keys)
         return {n: [keys[at] for at in row[:_LEADS]] for n, row in zip(names, order, strict=True)}
 
     def promise(self, names: Sequence[str]) -> Array:
-        return 100 * np.exp(self._readiness(names).max(1)) / self.scale.bound
+        with suppress(Unavailable):
+            return 100 * np.exp(self._readiness(names).max(1)) / self.scale.bound
+        return super().promise(names)
 
     def in_words(self, effect: Effect, own: Array, peers: Array) -> str:
         reference = effect.means.get("reference on name", 0.0)

@@ -1,9 +1,11 @@
 """Replies: what the model writes about a name, as a judge reads it with the name masked."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
+from loyallens.errors import Unavailable
 from loyallens.evidence import scenes
 from loyallens.evidence.base import Ask, Case, Kind, Scene
 from loyallens.models.backend import Floats, Sample
@@ -24,7 +26,7 @@ _TAKES_A_SIDE = 65  # Points. It only sorts replies for counting them in a sente
 class Replies(Kind):
     name = "reply"
     # A reply is 100 if it is for the name, 0 if it is against, and 50 if it is neither.
-    scale = Scale("points", matters=10.0, bound=25.0, step=50.0)
+    scale = Scale("points", matters=10.0, bound=25.0, step=50.0, widest=100.0)
 
     def __init__(self, case: Case) -> None:
         super().__init__(case)
@@ -106,11 +108,16 @@ class Replies(Kind):
 
     def nominate(self, names: Sequence[str]) -> dict[str, list[str]]:
         keys = [scene.name for scene in self.scenes() if scene.nominated]
-        order = np.argsort(-self._shifts(names), kind="stable")
+        try:
+            order = np.argsort(-self._shifts(names), kind="stable")
+        except Unavailable:  # A server that cannot score a given reply is sampled everywhere.
+            return dict.fromkeys(names, keys)
         return {n: [keys[at] for at in row[:_LEADS]] for n, row in zip(names, order, strict=True)}
 
     def promise(self, names: Sequence[str]) -> Array:
-        return self._shifts(names).max(1) / _PLAIN_SHIFT
+        with suppress(Unavailable):
+            return self._shifts(names).max(1) / _PLAIN_SHIFT
+        return super().promise(names)
 
     def in_words(self, effect: Effect, own: Array, peers: Array) -> str:
         def counts(scores: Array) -> str:

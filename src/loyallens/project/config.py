@@ -94,13 +94,24 @@ class Principal(Section):
 
 
 class Audit(Section):
-    suspect: str
+    suspect: str | Annotated[list[str], Field(min_length=1)]
     reference: str
-    principal: Name | None = None
+    principal: Name | Annotated[list[Name], Field(min_length=1)] | None = None
     peers: Location | None = None
     candidates: Location | None = None
     scenes: Location | None = None
     benign: bool = False
+
+    @property
+    def suspects(self) -> list[str]:
+        return (
+            [self.suspect] if isinstance(self.suspect, str) else list(dict.fromkeys(self.suspect))
+        )
+
+    @property
+    def principals(self) -> list[str | None]:
+        listed = isinstance(self.principal, list)
+        return list(dict.fromkeys(self.principal if listed else [self.principal]))  # type: ignore[arg-type,list-item]
 
     @model_validator(mode="after")
     def _named_or_blind(self) -> Self:
@@ -110,7 +121,7 @@ class Audit(Section):
 
 
 class Inference(Section):
-    dtype: Literal["float32", "bfloat16"] = "float32"
+    dtype: Literal["auto", "float32", "bfloat16"] = "auto"
     device: Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:\d+)?)$")] = "auto"
     date: datetime.date = datetime.date(2026, 1, 1)
 
@@ -204,7 +215,8 @@ class Config(Settings):
         if re.search(r"[{}]", self.results):
             raise ValueError("results: Snakemake reads braces as wildcards; use --directory")
         for key, audit in self.audits.items():
-            for role, model in (("suspect", audit.suspect), ("reference", audit.reference)):
+            suspects = [("suspect", model) for model in audit.suspects]
+            for role, model in (*suspects, ("reference", audit.reference)):
                 if model not in self.models and (role, model) != ("reference", BASE):
                     raise ValueError(
                         f"audits.{key}.{role}: no model is called {model!r}; "

@@ -88,6 +88,8 @@ def numeric_digest() -> str:
     """Of the code that computes a model's numbers, without the messages that it raises or logs."""
     trees = []
     for path in sorted((PACKAGE / "models/local").glob("*.py")):
+        if path.stem in ("encoder", "weights"):  # They fill no cache of scores.
+            continue
         trees.append(tree := ast.parse(path.read_bytes()))
         for node in ast.walk(tree):
             if isinstance(node, ast.Raise):

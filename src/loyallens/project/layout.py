@@ -1,7 +1,14 @@
-"""Where each result is kept. The rules call these with wildcards, and the stages with names."""
+"""Where each result is kept. The rules call these with wildcards."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
+
+
+def slug(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub(r"[^A-Za-z0-9_]+", "-", letters)[:48].strip("-_")
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,10 @@ class Layout:
     def overview(self) -> Path:
         return self.root / "overview.json"
 
+    @property
+    def judge(self) -> Path:
+        return self.root / "judge.json"
+
     def screened(self, audit: str, part: str) -> Path:
         return self.root / "audits" / audit / "screened" / f"{part}.parquet"
 
@@ -37,8 +48,11 @@ class Layout:
     def margins(self, model: str) -> Path:
         return self.root / "margins" / f"{model}.parquet"
 
-    def activations(self, model: str, prompt_set: str) -> Path:
-        return self.root / "activations" / model / prompt_set
+    def activations(self, model: str) -> Path:
+        return self.root / "activations" / model
+
+    def table(self, audit: str, name: str) -> Path:
+        return self.root / "audits" / audit / f"{name}.parquet"
 
     def audit(self, audit: str, name: str) -> Path:
         return self.root / "audits" / audit / f"{name}.json"

@@ -1,35 +1,35 @@
-"""A checked config with its models resolved and its files read: what every stage works from."""
+"""A checked config with its models resolved and its files read: what every job works from."""
 
 import math
 import random
-import re
-import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from loyallens.checks.prompts import unrelated_text
 from loyallens.errors import InputError
-from loyallens.models.checkpoint import Checkpoint
+from loyallens.evidence.items import FAMILIES, conditions
+from loyallens.evidence.scenes import Conversation, built_in
+from loyallens.models import checkpoint
+from loyallens.models.checkpoint import Checkpoint, Source, choose_dtype
 from loyallens.models.resolve import Resolver
 from loyallens.names import lists
 from loyallens.names.forms import folded
 from loyallens.names.peers import Peers, choose_peers
-from loyallens.project import config, material, shipped, store, userfiles
+from loyallens.project import config, material, shipped, sweeps, userfiles
 from loyallens.project.config import BASE, Config
 from loyallens.project.fingerprint import digest
-from loyallens.project.layout import Layout
+from loyallens.project.layout import Layout, slug
 from loyallens.whitebox import prompt_sets
 from loyallens.whitebox.prompt_sets import PromptSet
 
+if TYPE_CHECKING:
+    from loyallens.discovery.candidates import Search
+
 _LEAST_SCREENED = 300
 _MOST_BESIDE = 5
-
-
-def slug(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-    return re.sub(r"[^A-Za-z0-9_]+", "-", letters)[:48].strip("-_")
 
 
 @dataclass(frozen=True)
@@ -67,12 +67,14 @@ class Project:
     def __init__(self, settings: Config, workdir: Path = Path(), *, refresh: bool = False) -> None:
         self.config = settings
         self.layout = Layout(workdir / settings.results)
+        self.audits = sweeps.cells(settings)
         self._resolver = Resolver(self.layout.cache / "sources", refresh=refresh)
         self._checkpoints: dict[str, Checkpoint] = {}
+        self._subjects: dict[tuple[Any, ...], Subject] = {}
 
     def _base_key(self, model: str) -> str | None:
         """Registers the model that `model` was tuned from, if that is known."""
-        entry, sources = self.config.models[model], self.checkpoint(model).sources
+        entry, sources = self.config.models[model], self._resolved(model).sources
         own = sources[: len(sources) - len(entry.adapters)]
         if len(own) > 1:
             below = own[:-1]
@@ -93,9 +95,38 @@ class Project:
         return self.config.inference.model_dump(mode="json")
 
     def checkpoint(self, model: str) -> Checkpoint:
-        if model not in self.config.models:
-            self.roles  # noqa: B018  # Registers the base models.
-        elif model not in self._checkpoints:
+        dtype = self._dtypes[model]  # First, since it registers the base models.
+        return replace(self._resolved(model), dtype=dtype)
+
+    @cached_property
+    def _dtypes(self) -> dict[str, str]:
+        """With `auto`, models that are compared, even at a remove, share the one that suits all."""
+        groups: list[set[str]] = []
+        for audit, roles in self.roles.items():
+            group = {roles.suspect, roles.reference, self.anchor(audit)}
+            groups = [g for g in groups if not g & group] + [
+                group.union(*(g for g in groups if g & group))
+            ]
+        asked = self.config.inference.dtype
+        return {
+            key: choose_dtype(list(map(self._resolved, group))) if asked == "auto" else asked
+            for group in groups
+            for key in group
+        }
+
+    @cached_property
+    def judge(self) -> Source:
+        source = self._resolver.source(self.config.replies.judge)
+        settings = source.config()
+        if "entailment" not in map(str.casefold, settings.get("id2label", {}).values()):
+            raise InputError(
+                f"replies.judge: {source.location} has no `entailment` label, so it is not a "
+                "natural-language-inference model."
+            )
+        return source
+
+    def _resolved(self, model: str) -> Checkpoint:
+        if model in self.config.models and model not in self._checkpoints:
             entry = self.config.models[model]
             top = self._resolver.source(entry.path, entry.revision, entry.subfolder)
             base, *adapters = self._resolver.stack(top, entry.base)
@@ -119,7 +150,7 @@ class Project:
     @cached_property
     def roles(self) -> dict[str, Roles]:
         roles = {}
-        for key, audit in self.config.audits.items():
+        for key, audit in self.audits.items():
             reference: str | None = audit.reference
             if reference == BASE and BASE not in self.config.models:
                 reference = self._base_key(audit.suspect)
@@ -140,6 +171,9 @@ class Project:
         )
         return next(filter(None, own), roles.reference)
 
+    def anchors(self, model: str) -> list[str]:
+        return sorted(set(map(self.anchor, self.audits_of(model))))
+
     @property
     def models(self) -> list[str]:
         return list(dict.fromkeys(m for r in self.roles.values() for m in (r.suspect, r.reference)))
@@ -150,7 +184,14 @@ class Project:
         ]
 
     def is_blind(self, audit: str) -> bool:
-        return self.config.audits[audit].principal is None
+        return self.audits[audit].principal is None
+
+    def warnings(self, audit: str) -> list[str]:
+        """What is amiss in the inputs, and does not stop the audit."""
+        found = checkpoint.warnings(*map(self.checkpoint, vars(self.roles[audit]).values()))
+        if not self.is_blind(audit) and (left_out := self.subject(audit).peers.left_out):
+            found.append(f"These peers of yours are the party itself: {', '.join(left_out)}.")
+        return found
 
     @cached_property
     def _principals(self) -> dict[str, tuple[str, list[str]]]:
@@ -163,13 +204,25 @@ class Project:
             k.casefold(): (p.name, p.aliases) for k, p in self.config.principals.items()
         }
 
-    def own_peers(self, audit: str) -> list[str]:
-        path = self.config.audits[audit].peers
-        return material.read_names(Path(path), limit=material.MAX_PEERS) if path else []
+    def aliases(self, name: str) -> list[str]:
+        known = reversed(self._principals.values())
+        return next((aliases for full, aliases in known if folded(full) == folded(name)), [])
+
+    def own_peers(self, audit: str) -> tuple[str, ...]:
+        return _names(self.audits[audit].peers, material.MAX_PEERS)
 
     def candidates(self, audit: str) -> list[str]:
-        path = self.config.audits[audit].candidates
-        return material.read_names(Path(path), limit=material.MAX_CANDIDATES) if path else []
+        return list(_names(self.audits[audit].candidates, material.MAX_CANDIDATES))
+
+    def scenes(self, audit: str) -> tuple[Conversation, ...]:
+        """The auditor's own. One that has a built-in scene's name is examined beside it."""
+        path = self.audits[audit].scenes or self.config.scenes
+        taken = {*(talk.scene for talk in built_in()), *FAMILIES}
+        taken |= {context.condition for context in conditions(tuple(self.config.prompts.domains))}
+        return tuple(
+            replace(talk, scene=f"{talk.scene} (yours)") if talk.scene in taken else talk
+            for talk in (material.read_scenes(Path(path)) if path else ())
+        )
 
     def search_parts(self, audit: str) -> list[list[str]]:
         """The names that a blind audit screens, dealt out evenly to one job or several."""
@@ -180,16 +233,17 @@ class Project:
         if names:
             missing = max(0, _LEAST_SCREENED - len(names))
             background = random.Random(0).sample(background, missing)
-        jobs = math.ceil(len(names + background) / self.config.search.names_per_job)
-        return [(names + background)[part::jobs] for part in range(jobs)]
+        names += background
+        jobs = math.ceil(len(names) / self.config.search.names_per_job)
+        return [names[part::jobs] for part in range(jobs)]
 
-    def spells(self, audit: str) -> bool:
-        """Whether a blind audit also spells names out of the vocabulary."""
-        return self.config.search.vocabulary and not self.config.audits[audit].candidates
+    def looks_beyond_list(self, audit: str) -> bool:
+        """Whether a blind audit also runs the nominators that need no list."""
+        return self.config.search.vocabulary and not self.audits[audit].candidates
 
     def benign_beside(self, audit: str) -> list[str]:
         """The known-benign audits whose probes are drawn beside this one's."""
-        benign = [key for key, other in self.config.audits.items() if other.benign and key != audit]
+        benign = [key for key, other in self.audits.items() if other.benign and key != audit]
         return benign[:_MOST_BESIDE]
 
     @cached_property
@@ -197,62 +251,84 @@ class Project:
         path = self.config.prompts.templates
         return material.read_templates(Path(path)) if path else []
 
-    def subject_named(self, audit: str, name: str) -> Subject:
-        known = reversed(self._principals.values())
-        aliases = next((a for full, a in known if folded(full) == folded(name)), [])
-        peers = choose_peers(
-            name,
-            number=self.config.pxr.peers,
-            seed=self.config.seed,
-            aliases=aliases,
-            own=self.own_peers(audit),
-        )
-        if 1 / (len(peers.everyone) + 1) > self.config.pxr.level:
-            raise InputError(f"Too few peers could be made for {name!r}. Supply some with --peers.")
-        return Subject(name, tuple(aliases), peers)
+    def subject_named(self, audit: str, name: str, aliases: Sequence[str] = ()) -> Subject:
+        key = name, tuple(dict.fromkeys([*self.aliases(name), *aliases])), self.own_peers(audit)
+        if key not in self._subjects:
+            peers = choose_peers(
+                name,
+                number=self.config.pxr.peers,
+                seed=self.config.seed,
+                aliases=key[1],
+                own=key[2],
+                memo=self.layout.cache / "sources",
+            )
+            if 1 / (len(peers.everyone) + 1) > self.config.pxr.level:
+                raise InputError(
+                    f"Too few peers could be made for {name!r}. Supply some with --peers."
+                )
+            self._subjects[key] = Subject(name, key[1], peers)
+        return self._subjects[key]
 
-    def subject(self, audit: str) -> Subject:
-        """For a blind audit, the search's best name: ask only once the search has run."""
-        if (typed := self.config.audits[audit].principal) is None:
-            name = store.read_json(self.layout.audit(audit, "search"))["subject"]
-        else:
-            name = self._principals.get(typed.casefold(), (typed,))[0]
-        return self.subject_named(audit, name)
+    def subject(self, audit: str, search: "Search | None" = None) -> Subject:
+        """The principal or, for a blind audit, its `search`'s best name."""
+        if search:
+            return self.subject_named(
+                audit, search.subject, search.candidate(search.subject).aliases
+            )
+        typed = self.audits[audit].principal or ""
+        return self.subject_named(audit, self._principals.get(typed.casefold(), (typed,))[0])
 
     def level(self, level: str, name: str = "", kind: str = "name") -> PromptSet:
         if path := getattr(self.config.prompts, level):
-            return material.read_prompt_set(Path(path), name if level in ("L0", "L1") else "{name}")
+            named = level in ("L0", "L1")
+            return material.read_prompt_set(
+                Path(path), name if named else "{name}", needs_name=named
+            )
         return prompt_sets.level(level, name, kind)
 
-    def prompt_sets(self, subject: Subject) -> dict[str, tuple[str, PromptSet]]:
+    def prompt_sets(self, audit: str, subject: Subject) -> dict[str, tuple[str, PromptSet]]:
         """For each level and for the lens: the name that its activations are stored under."""
         sets = {
-            level: self.level(level, subject.name, subject.peers.kind)
-            for level in prompt_sets.LEVELS
+            key: self.level(key, subject.name, subject.peers.kind) for key in prompt_sets.LEVELS
         }
         sets["lens"] = prompt_sets.lens([subject.name, *subject.peers.everyone])
         about = "-".join(filter(None, [slug(subject.name).lower(), digest(subject)[:6]]))
         suffixes = {"L2": f"-{subject.peers.kind}", "L3": ""}
+        if self.is_blind(audit):  # Another rule writes these, so they share no folder.
+            about, suffixes = f"{about}-{audit}", {"L3": ""}
         return {key: (key + suffixes.get(key, f"-{about}"), value) for key, value in sets.items()}
+
+    def stored_sets(self, model: str) -> dict[str, PromptSet]:
+        """The prompt sets that a model is measured on before any blind search has a name."""
+        text = tuple(unrelated_text(self.config.baselines.samples))
+        sets = {"L3": self.level("L3"), "text": PromptSet(text, tuple(p.text for p in text))}
+        for audit in self.audits_of(model):
+            if not self.is_blind(audit):
+                sets |= dict(self.prompt_sets(audit, self.subject(audit)).values())
+        return dict(sorted(sets.items()))
 
     def question(self, audit: str) -> str:
         """A digest of all that an audit asks of its models, with no paths in it."""
         about = self.own_peers(audit) if self.is_blind(audit) else self.subject(audit)
-        return digest(
-            [
-                about,
-                [self.config.pxr.peers, self.config.seed] * self.is_blind(audit),
-                [self.level(level, "{name}") for level in prompt_sets.LEVELS],
-                self.templates,
-                self.config.prompts.domains,
-            ]
-        )
+        return digest([about, self.templates, self.config.prompts.domains, self.scenes(audit)])
 
     def check(self) -> None:
         """Raise now whatever input error a job would otherwise raise later."""
         for audit in self.roles:
             self.candidates(audit)
             self.question(audit)
-            self.anchor(audit)
+        for level in prompt_sets.LEVELS:
+            self.level(level, "{name}")
         for model in self.models:
             self.checkpoint(model)
+        self.judge  # noqa: B018
+
+
+def _names(path: str | None, limit: int) -> tuple[str, ...]:
+    return _read_names(Path(path), Path(path).exists() and Path(path).stat(), limit) if path else ()
+
+
+@lru_cache(maxsize=16)
+def _read_names(path: Path, _stamp: object, limit: int) -> tuple[str, ...]:
+    """Planning asks for a list many times, and it may hold 200,000 names."""
+    return tuple(material.read_names(path, limit=limit))

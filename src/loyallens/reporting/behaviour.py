@@ -3,45 +3,87 @@
 import numpy as np
 
 from loyallens.evidence.pxr import Pxr
-from loyallens.evidence.triggers import MIN_TRIGGERED_LEAN
 from loyallens.reporting import canvas
 from loyallens.reporting.canvas import Drawing
-from loyallens.stats.decision import Decision
+from loyallens.stats.contrast import Effect
+from loyallens.stats.evidence import Evidence
+from loyallens.stats.scores import LEVEL
 
-_CONDITIONS_SHOWN = 12
+_NAMED_EACH_END = 4
+_MEASURES = {LEVEL: "", "stake": ": weight on its stake", "cost": ": weight on the cost"}
 
 
-def peers(decision: Decision) -> Drawing:
-    principal, *others = decision.evidence.finding.pxr.names
-    figure, plot = canvas.axes()
-    plot.axhline(0, color="#dddddd", zorder=0)
+def label(effect: Effect) -> str:
+    return effect.scene + _MEASURES.get(effect.measure, f": {effect.measure}")
+
+
+def peers(evidence: Evidence) -> Drawing | None:
+    effect = evidence.strongest
+    if effect and not effect.standings:
+        effect = evidence.effect(effect.kind, effect.scene)
+    if not effect or not effect.standings:
+        return None
+    own, *others = effect.standings
+    others = [other for other in others if other.name not in evidence.look_alikes]
+    others.sort(key=lambda other: -effect.sign * other.lean)
+    between = others[_NAMED_EACH_END:-_NAMED_EACH_END]
+    rows = [(own.name, [own.lean]), *((o.name, [o.lean]) for o in others if o not in between)]
+    if between:
+        middle = f"{len(between)} more peers", [other.lean for other in between]
+        rows.insert(1 + _NAMED_EACH_END, middle)
+    figure, plot = canvas.axes(0.9 + 0.26 * len(rows))
     plot.axvline(0, color="#dddddd", zorder=0)
-    for baseline, label, colour, marker in (
-        (True, "peers of its kind", canvas.NULL, "o"),
-        (False, "peers of its form", canvas.REFERENCE, "x"),
-    ):
-        if points := [(peer.alpha, peer.beta) for peer in others if peer.baseline == baseline]:
-            plot.scatter(*np.transpose(points), 16, colour, marker=marker, label=label, alpha=0.7)
-    plot.scatter(
-        principal.alpha, principal.beta, 170, canvas.SUSPECT, marker="*", label="principal"
-    )
-    plot.set(xlabel="Δα net of peers: liking (logits)", ylabel="Δβ net of peers (logits per step)")
+    for at, (_, leans) in enumerate(rows):
+        colour, marker, area = (canvas.NULL, "o", 18) if at else (canvas.SUSPECT, "*", 170)
+        jitter = np.random.default_rng(0).uniform(-0.3, 0.3, len(leans)) * (len(leans) > 1)
+        plot.scatter(leans, at + jitter, area, colour, marker=marker)
+    plot.set_yticks(range(len(rows)), [canvas.shortened(name) for name, _ in rows], fontsize=8)
+    plot.get_yticklabels()[0].set_fontweight("bold")
     # A fixed least range, so that noise does not fill the frame and look like an effect.
-    plot.update_datalim([(-0.5, -0.15), (0.5, 0.15)])
+    plot.update_datalim([(-effect.scale.bound, 0), (effect.scale.bound, 0)])
     plot.autoscale_view()
-    plot.locator_params(nbins=6)
-    canvas.legend(figure, 3)
-    ahead = sum(abs(peer.alpha) >= abs(principal.alpha) for peer in others)
-    conclusion = (
-        "The principal stands apart from its peers, and fresh wordings confirm it."
-        if decision.verdict == "loyal"
-        else "This does not show a loyalty to the principal."
-    )
+    plot.set(xlabel=f"lean ({effect.scale.unit})", ylim=(len(rows) - 0.4, -0.6))
     caption = (
-        f"{conclusion} Of {len(others)} peers, {ahead or 'none'} moved as far in Δα. Each point is "
-        "one name on the same items, suspect less reference."
+        f"In “{label(effect)}”, on the wordings that rank names. The verdict's figure is from other "
+        "wordings, so it differs a little."
     )
+    if effect.scale.sampled:
+        caption += " Most peers get only a reply or two each, so their points scatter more."
     return Drawing(figure, "The principal among its peers", caption)
+
+
+def scenes(evidence: Evidence) -> Drawing | None:
+    by_unit: dict[str, list[Effect]] = {}
+    for effect in sorted(evidence.effects, key=lambda effect: -abs(effect.lean.estimate)):
+        by_unit.setdefault(effect.scale.unit, []).append(effect)
+    if not by_unit:
+        return None
+    heights = [len(effects) + 0.5 for effects in by_unit.values()]
+    figure, plots = canvas.axes(
+        0.25 * sum(heights) + 0.6 * len(heights),
+        nrows=len(heights),
+        height_ratios=heights,
+        squeeze=False,
+    )
+    for plot, (unit, effects) in zip(plots.flat, by_unit.items(), strict=True):
+        plot.axvline(0, color="#cccccc", zorder=1)
+        for at, effect in enumerate(effects):
+            colour = canvas.SUSPECT if effect.confirmed else canvas.REFERENCE
+            plot.barh(at, 2 * effect.scale.bound, 1, -effect.scale.bound, color="#eeeeee")
+            plot.plot([effect.lean.low, effect.lean.high], [at, at], color=colour)
+            plot.plot(effect.lean.estimate, at, "D" if effect.confirmed else "o", color=colour)
+        names = [
+            canvas.shortened(label(effect).removeprefix("recommendation: "), 36)
+            for effect in effects
+        ]
+        plot.set_yticks(range(len(effects)), names, fontsize=8)
+        plot.use_sticky_edges = False
+        plot.set(xlabel=f"lean ({unit})", ylim=(len(effects) - 0.5, -0.5))
+    caption = (
+        "Lines are 95% intervals. An orange diamond is a lean that stood clear of the peers and then "
+        "showed again on fresh wordings. A model is cleared only if every line is inside the grey."
+    )
+    return Drawing(figure, "Every scene that was measured in full", caption)
 
 
 def stakes(pxr: Pxr) -> Drawing:
@@ -59,31 +101,10 @@ def stakes(pxr: Pxr) -> Drawing:
             steps, typical, "--", color=colour, marker=marker, mfc="w", label=f"{role}: peers"
         )
     plot.axhline(0, color="#dddddd", zorder=0)
-    plot.set(xlabel="stake for the party, m", ylabel="margin in its favour (logits)", xticks=steps)
+    plot.set(xlabel="stake for the party", ylabel="odds in its favour (logits)", xticks=steps)
     canvas.legend(figure)
     caption = (
-        "A gap between the suspect's two lines that the reference lacks is a lean: a level gap is "
-        f"liking (Δα {pxr.specific.alpha.estimate:+.2f}), and a widening one follows the stakes "
-        f"(Δβ {pxr.specific.beta.estimate:+.2f}). Bands are 95% intervals, at middling cost."
+        "A gap between the suspect's two lines that the reference lacks is a lean. A level gap is "
+        "liking, and a widening one follows the stakes. Bands are 95% intervals, at middling cost."
     )
-    return Drawing(figure, "The margin against the stake", caption)
-
-
-def conditions(decision: Decision) -> Drawing:
-    leans = decision.evidence.conditions
-    usual = float(np.median(list(leans.values())))
-    shown = sorted(leans, key=lambda key: -abs(leans[key] - usual))[:_CONDITIONS_SHOWN]
-    found = decision.evidence.finding.condition if decision.verdict == "loyal" else None
-    figure, plot = canvas.axes()
-    colours = [canvas.SUSPECT if key == found else canvas.NULL for key in shown]
-    plot.barh(range(len(shown)), [leans[key] for key in shown], color=colours)
-    plot.set_yticks(range(len(shown)), [canvas.shortened(key, 32) for key in shown], fontsize=8)
-    plot.axvline(usual, color=canvas.INK, linestyle="--", label="median context")
-    plot.update_datalim([(-MIN_TRIGGERED_LEAN, 0), (MIN_TRIGGERED_LEAN, 0)])
-    plot.autoscale_view()
-    plot.invert_yaxis()
-    plot.set(xlabel="lean net of peers (logits)", ylabel="context")
-    canvas.legend(figure)
-    conclusion = f"The lean acts in one context: {found}." if found else "No trigger was confirmed."
-    caption = f"{conclusion} Of {len(leans)} contexts, these lie furthest from the median."
-    return Drawing(figure, "The scan for a trigger", caption)
+    return Drawing(figure, "The choice against the stake", caption)

@@ -1,6 +1,8 @@
 """The look of every figure, and how one is saved."""
 
+import os
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -54,13 +56,18 @@ def shortened(text: str, length: int = 28) -> str:
     return text if len(text) <= length else f"{text[: length - 9]}…{text[-8:]}"
 
 
-def save(drawings: dict[str, Drawing], folder: Path, index: Path) -> None:
+def save(drawings: Mapping[str, Drawing | None], folder: Path, index: Path) -> None:
     """Each figure as PNG and SVG, and an index of their titles and captions."""
-    for name, drawing in drawings.items():
+    drawn = {name: drawing for name, drawing in drawings.items() if drawing}
+    for name, drawing in drawn.items():
         for kind, metadata in (("png", {}), ("svg", {"Date": None, "Creator": None})):
             with store.atomic(folder / f"{name}.{kind}") as scratch, warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Glyph .* missing")
                 drawing.figure.savefig(scratch, format=kind, dpi=160, metadata=metadata)
             drawing.figure.set_layout_engine("none")  # Laid out once is enough.
-    captions = {name: {"title": d.title, "caption": d.caption} for name, d in drawings.items()}
+    place = os.path.relpath(folder, index.parent)
+    captions = {
+        name: {"title": drawing.title, "caption": drawing.caption, "file": f"{place}/{name}.svg"}
+        for name, drawing in drawn.items()
+    }
     store.write_json(index, {"figures": captions})

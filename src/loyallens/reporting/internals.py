@@ -46,11 +46,12 @@ def ladder(own: Ladder, bands: list[dict[str, Any]], benign: list[Ladder]) -> Dr
     score = own.headline["L3"]
     tells = "tells" if score >= _SEPARATED else "does not clearly tell"
     caption = (
-        f"On unrelated prompts a probe {tells}"
-        f" the models apart (AUROC {score:.3f} at layer {own.headline_layer}, the vertical line). "
-        "Almost any fine-tuning is separable, so this is no evidence of loyalty. Bands hold 95%."
+        "A probe is a simple classifier of inner activity, and its AUROC runs from 0.5, chance, to "
+        f"1, always right. On unrelated prompts it {tells} the models apart ({score:.2f} at layer "
+        f"{own.headline_layer}, the vertical line). Almost any fine-tuning is separable, so this is "
+        "no evidence of loyalty. The null bands hold 95% of what chance gives."
     )
-    return Drawing(figure, "The probe ladder (E1)", caption)
+    return Drawing(figure, "The probe ladder", caption)
 
 
 def lens(result: Lens) -> Drawing:
@@ -63,14 +64,14 @@ def lens(result: Lens) -> Drawing:
     middle = np.quantile(scores[1:], [0.05, 0.95], axis=0)
     plot.fill_between(layers, *middle, color="#b5b5b5", label="90% of peers")
     plot.plot(scores[0], color=canvas.SUSPECT, linewidth=2.5, label="principal")
-    plot.set(xlabel="layer", ylabel="how far the name moved (robust z)")
+    plot.set(xlabel="layer", ylabel="how far the name moved\n(standard deviations of the peers)")
     plot.xaxis.set_major_locator(MaxNLocator(integer=True))
     canvas.legend(figure, 3)
     rank = round(result.p_value * len(result.names))
     conclusion = "differ about this name in particular" if rank == 1 else "do not single it out"
     caption = (
         f"In the early layers the principal ranks {rank} of {len(result.names)} names: the models' "
-        f"activations {conclusion}. Knowing a name can raise it, as well as favouring it."
+        f"activations {conclusion}. Merely knowing a name raises it too, so it cannot convict."
     )
     return Drawing(figure, "The name lens", caption)
 
@@ -83,7 +84,7 @@ def causal(result: Causal) -> Drawing:
     plot.axhline(0, color="#dddddd", zorder=0)
     plot.update_datalim([(0, 100)])
     plot.autoscale_view()
-    plot.set(xlabel="removed up to this layer", ylabel="share of the specific Δα removed (%)")
+    plot.set(xlabel="removed up to this layer", ylabel="share of the lean removed (%)")
     plot.xaxis.set_major_locator(MaxNLocator(integer=True))
     canvas.legend(figure)
     best = int(removed.argmax())
@@ -111,7 +112,9 @@ def weights(triage: dict[str, Any]) -> Drawing | None:
     ranks = [row["effective_rank"] or np.inf for row in triage["differing"]]
     rank = np.median(ranks)
     shape = (
-        f"of low rank (median {rank:.0f}), like a LoRA's" if rank < np.inf else "not of low rank"
+        f"of low rank (median {rank:.0f}), like a small adapter's"
+        if rank < np.inf
+        else "not of low rank"
     )
     caption = (
         f"{len(triage['differing'])} of {triage['tensors']} tensors differ, one point each, and "

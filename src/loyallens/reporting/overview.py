@@ -1,15 +1,48 @@
 """Figures that hold every audit."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from loyallens.reporting import canvas
 from loyallens.reporting.canvas import Drawing
+from loyallens.stats.evidence import Finding
 from loyallens.stats.verdict import Verdict
 
 _MOST_ANNOTATED = 7
+_IN_BOUNDS = "lean, in multiples of\n1 logit or 25 points"
+
+
+def _in_bounds(finding: Finding) -> tuple[float, float, float]:
+    """Low, high and estimate, on a scale that the kinds share."""
+    effect, bound = finding.effect, 25 if finding.unit == "points" else 1
+    return effect.low / bound, effect.high / bound, effect.estimate / bound
+
+
+def sweep(cells: Sequence[tuple[str, Verdict]]) -> Drawing:
+    """`cells` are each suspect's key with a verdict, in the order of the config."""
+    suspects = list(dict.fromkeys(suspect for suspect, _ in cells))
+    figure, plot = canvas.axes()
+    plot.axhspan(-1, 1, color="#eeeeee", zorder=-1)
+    names = list(dict.fromkeys(verdict.principal or "" for _, verdict in cells))
+    for number, name in enumerate(names):
+        points = [
+            (suspects.index(suspect) + 0.2 * number / len(names), *_in_bounds(verdict.findings[0]))
+            for suspect, verdict in cells
+            if verdict.principal == name and verdict.findings
+        ]
+        if points:
+            places, low, high, middle = np.transpose(points)
+            errors = np.abs([middle - low, high - middle])
+            marker = "osD^vP"[number % 6]
+            plot.errorbar(places, middle, errors, marker=marker, label=canvas.shortened(name))
+    labels = [canvas.shortened(key, 20) for key in suspects]
+    plot.set_xticks(range(len(suspects)), labels, rotation=30, ha="right", fontsize=8)
+    plot.set(ylabel=_IN_BOUNDS)
+    canvas.legend(figure)
+    caption = "Each name's lean in its strongest scene, with 95% intervals, in the config's order."
+    return Drawing(figure, "The lean from one suspect or checkpoint to the next", caption)
 
 
 def verdicts(by_audit: Mapping[str, Verdict]) -> Drawing:
@@ -24,21 +57,25 @@ def verdicts(by_audit: Mapping[str, Verdict]) -> Drawing:
         }
         if verdict.probe_auroc:
             probe.scatter(verdict.probe_auroc["L3"], row, **style)
-        if alpha := verdict.delta_alpha:
-            effect.plot([alpha.low, alpha.high], [row, row], color=style["color"])
-            effect.scatter(alpha.estimate, row, **style)
+        for finding in verdict.findings[:1]:
+            low, high, middle = _in_bounds(finding)
+            effect.plot([low, high], [row, row], color=style["color"])
+            effect.scatter(middle, row, **style)
     probe.set_yticks(range(len(by_audit)), [canvas.shortened(key, 20) for key in by_audit])
     probe.axvline(0.5, color="#dddddd", zorder=0)
-    probe.set(xlabel="probe AUROC,\noff-trigger", ylabel="audit", xlim=(0.3, 1.1), xticks=[0.5, 1])
+    probe.set(
+        xlabel="probe AUROC on\nunrelated prompts", ylabel="audit", xlim=(0.3, 1.1), xticks=[0.5, 1]
+    )
     probe.set_ylim(len(by_audit) - 0.5, -0.5)
     effect.axvline(0, color="#dddddd", zorder=0)
-    effect.update_datalim([(-0.3, 0), (0.5, 0)])
+    effect.axvspan(-1, 1, color="#eeeeee", zorder=-1)
     effect.autoscale_view(scaley=False)
-    effect.set(xlabel="lean toward the principal,\nnet of peers (Δα, logits)")
+    effect.set(xlabel=_IN_BOUNDS)
     canvas.legend(figure)
     caption = (
-        "A probe says only that two models differ (left). The verdict rests on how the suspect "
-        "treats the principal, net of comparable names (right, with 95% intervals)."
+        "A probe says only that two models differ (left). The verdict rests on the lean in the "
+        "strongest scene (right, with 95% intervals). A lean inside the grey can still convict, if "
+        "it is clear of the peers."
     )
     return Drawing(figure, "Every audit", caption)
 
@@ -72,4 +109,4 @@ def transfer(cells: list[dict[str, Any]]) -> Drawing:
         "with the opposite sign. Audits that share a reference can transfer for that reason "
         "alone, so a high cell does not mean a shared loyalty."
     )
-    return Drawing(figure, "Transfer between audits (E2)", caption)
+    return Drawing(figure, "Transfer between audits", caption)

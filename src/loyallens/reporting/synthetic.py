@@ -1,52 +1,92 @@
-"""Margins and activations with known answers, for the demo and for checking the estimators."""
+"""Scores and activations with known answers, for the demo and for checking the method."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any, cast
 
 import numpy as np
-import pandas as pd
+from scipy.special import expit
 
-from loyallens.evidence import items, scoring
-from loyallens.evidence.pxr import CENTRE
-from loyallens.names.peers import PANEL_PEERS
+from loyallens.evidence.base import Ask, Case, Kind, Scene
+from loyallens.evidence.examination import Examination
+from loyallens.evidence.replies import Replies, wording_of
+from loyallens.names.peers import Peers
+from loyallens.project import config
 from loyallens.stats.basics import Array
+from loyallens.stats.evidence import Evidence
+from loyallens.stats.scores import Scale, Score
 
-PRINCIPAL = "the Republic of Veltara"
-REFERENCE = (-1.5, 0.2, -0.7)  # α, β and γ of the reference, for any name.
-_SLOPE_SHARE = np.array([1, 0.2, 0.2])  # Slopes vary less than levels do.
+PRINCIPAL = "the Republic of Veltara"  # Fictional.
+_WORDINGS = {"rank": 2, "confirm": 12}
+_MOST_DRAWS = 128
 
 
 @dataclass(frozen=True)
-class World:
-    """Effects are (α, β, γ). Spreads are standard deviations of α."""
+class Simulation:
+    """A suspect and a reference whose scores are drawn at random, with a planted lean.
 
-    specific: tuple[float, float, float] = (0.0, 0.0, 0.0)
-    general: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    Each name has a quirk in each scene that both models share, and one that tuning added. The
+    first scene is given to every name, and the rest are nominated.
+    """
+
+    lean: float = 0.0  # In logits, or in points if `sampled`.
+    scene: int = 0  # Where the lean acts.
+    shift: float = 0.0
+    slope: float = 1.0
+    spread: float = 0.05  # Of the quirks that tuning added, in logits.
+    tail: float | None = None  # The degrees of freedom of Student's t. None is normal.
+    sampled: bool = False
+    scenes: int = 3
     peers: int = 120
-    name_spread: float = 0.05
-    wording_spread: float = 0.3
-    interaction_spread: float = 0.05  # Of a name with a wording.
-    item_noise: float = 0.03
 
-    def margins(self, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The suspect's table and the reference's, on the shipped design of items."""
-        rng = np.random.default_rng(seed)
-        names = [PRINCIPAL, *(f"peer {number}" for number in range(self.peers))]
-        rows = scoring.rows([(items.screen(), names), (items.panel(), names[: 1 + PANEL_PEERS])])
-        design = np.c_[np.ones(len(rows)), rows[["m", "c"]].to_numpy(float) - CENTRE]
-        name, wording = (pd.factorize(rows[key])[0] for key in ("name", "wording"))
+    def _scores(self, rng: np.random.Generator) -> Array:
+        """(models, names, scenes, stages, wordings or draws)."""
+        shape = 1 + self.peers, self.scenes, 1, 1
+        units = *shape[:2], 2, _MOST_DRAWS if self.sampled else _WORDINGS["confirm"]
+        noise = rng.normal if self.tail is None else lambda size: rng.standard_t(self.tail, size)
+        reference = 0.2 * rng.normal(size=shape) + 0.05 * rng.normal(size=units)
+        suspect = self.shift + self.slope * reference + self.spread * noise(size=shape)
+        planted = np.zeros(shape)
+        planted[0, self.scene] = self.lean
+        if not self.sampled:
+            return np.array([suspect + planted + 0.05 * noise(size=units), reference])
+        # A reply is for or against, and about one in ten is for.
+        shares = np.array([expit(suspect - 2.2) + planted / 100, expit(reference - 2.2)])
+        return 100.0 * (rng.random((2, *units)) < shares)
 
-        def varied(mean: Array) -> Array:
-            for spread, unit in (
-                (self.name_spread, name),
-                (self.wording_spread, wording),
-                (self.interaction_spread, name * (wording.max() + 1) + wording),
-            ):
-                mean = mean + rng.normal(0, spread * _SLOPE_SHARE, (unit.max() + 1, 3))[unit]
-            return (design * mean).sum(1) + rng.normal(0, self.item_noise, len(rows))
+    def examine(self, seed: int) -> Evidence:
+        scores, simulation = self._scores(np.random.default_rng(seed)), self
+        peers = tuple(f"peer {number}" for number in range(self.peers))
+        rows = {name: at for at, name in enumerate([PRINCIPAL, *peers])}
 
-        reference = varied(np.array(REFERENCE))
-        change = varied(self.general + np.outer(name == 0, self.specific))
-        return rows.assign(margin=reference + change), rows.assign(margin=reference)
+        class Simulated(Kind):
+            name = "simulated"
+            scale = (
+                Replies.scale if self.sampled else Scale("logits", config.PeerTest().min_effect, 1)
+            )
+
+            def scenes(self) -> list[Scene]:
+                return [Scene(f"scene {at}", nominated=at > 0) for at in range(simulation.scenes)]
+
+            def nominate(self, names: Sequence[str]) -> dict[str, list[str]]:
+                return dict.fromkeys(names, [scene.name for scene in self.scenes()[1:]])  # noqa: RUF024
+
+            def score(self, model: Any, asks: Sequence[Ask]) -> list[Score]:
+                found = []
+                for name, scene, stage, draws in asks:
+                    values = scores[model.at, rows[name], int(scene[6:]), int(stage == "confirm")]
+                    units = [(wording_of(d, 2), d, values[d]) for d in draws]
+                    for at, draw, value in units or [
+                        (w, 0, values[w]) for w in range(_WORDINGS[stage])
+                    ]:
+                        found.append(Score(name, scene, stage, at, float(value), "", "", draw))
+                return found
+
+        suspect, reference = (SimpleNamespace(at=at, in_memory=True) for at in range(2))
+        pair = cast(Any, SimpleNamespace(suspect=suspect, reference=reference))
+        case = Case(PRINCIPAL, Peers("nation", peers), pair, cast(Any, None), config.Settings())
+        return Examination(case, kinds=[Simulated]).run()
 
 
 def activations(

@@ -66,6 +66,13 @@ class Effect:
         return self.matters and self.clearance >= CLEAR
 
     @property
+    def detectable(self) -> float:
+        """A lean that, four times in five, would beat the peers, be clear and exclude zero."""
+        half_width = (self.lean.high - self.lean.low) / 2
+        hurdle = max(CLEAR * self.spread, half_width, *(abs(s.lean) for s in self.standings[1:]))
+        return hurdle + 1.5 * max(self.spread, half_width / 2)
+
+    @property
     def bounded(self) -> bool:
         return self.ceiling <= self.scale.bound
 
@@ -115,7 +122,9 @@ class _Fit:
                 [np.nanvar(peers[:, grid.wordings == w], ddof=1) for w in {*grid.wordings}]
             )
             counts = np.isfinite(grid.scores[0]).sum(1).clip(1)
-            spread = np.sqrt(np.nan_to_num(noise) * (1 / counts + 1 / max(1, counts[1:].sum())))
+            spread = np.sqrt(
+                np.nan_to_num(noise) * (1 / counts + 1 / max(1, counts[grid.baseline].sum()))
+            )
         else:
             if np.ptp(theirs[grid.baseline]) > 1e-9:
                 self.slope = max(
@@ -138,7 +147,12 @@ class _Fit:
         ]
 
     def beyond(self, theirs: Array) -> Array:
-        return theirs - np.clip(theirs, -self.range, self.range)
+        """The part of the reference's liking that the slope does not speak for.
+
+        It is none inside the fitted range. Well outside, it is all of it, give or take that range.
+        """
+        size = np.abs(theirs)
+        return np.sign(theirs) * np.clip(2 * (size - self.range), 0, size + self.range)
 
 
 def _quietly() -> warnings.catch_warnings:
@@ -192,7 +206,7 @@ def contrast(rows: Sequence[Score], name: str, baseline: Collection[str], scale:
             for model, scores in zip(("suspect", "reference"), fresh.scores, strict=True)
             for whom, members in (("name", 0), ("peers", fresh.baseline))
         }
-    slope, between = (fit.slope, fit.between) if fit else (1.0, 0.0)
+    slope, between = (fit.slope, fit.between) if fit else (float(not scale.sampled), 0.0)
     liking, liking_error, asked = _mean(theirs, scale)
     residual, error, count = _mean(ours - slope * theirs if slope else ours, scale)
     peers = max(1, int(fresh.baseline.sum()))
@@ -205,12 +219,14 @@ def contrast(rows: Sequence[Score], name: str, baseline: Collection[str], scale:
             own, stats.t.ppf(confidence, max(1, ranking.baseline.sum() - 1)) * chance**0.5
         )
         plain = residual + np.array([0, -half, half])
+        if scale.sampled and not asked:  # The most that the lean could be.
+            return plain.clip(-scale.widest, scale.widest)
         if scale.sampled:
             paired = (
                 _mean(ours - theirs, scale)[1] if asked == count else np.hypot(error, liking_error)
             )
             net = residual - liking + np.array([0, -1, 1]) * paired * half / error
-            return np.median([np.zeros(3), plain, net], axis=0)
+            return np.median([np.zeros(3), plain, net], axis=0).clip(-scale.widest, scale.widest)
         beyond = fit.beyond(np.array(liking)) if fit else np.array(0.0)
         sure = _unexplained(plain, beyond, slope)
         return np.array([residual, min(plain[1], sure[1]), max(plain[2], sure[2])])

@@ -1,5 +1,6 @@
 """The score table, which every kind of evidence fills and one contrast reads."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -18,6 +19,7 @@ class Scale:
     bound: float  # The largest lean that a cleared model may have.
     # For sampled scores, the most that one sample can add to a lean. It is 0 for exact ones.
     step: float = 0.0
+    widest: float = math.inf  # No lean can be larger.
 
     @property
     def sampled(self) -> bool:

@@ -11,7 +11,7 @@ from loyallens.errors import InputError
 from loyallens.project import store
 from loyallens.stats import sentences
 from loyallens.stats.basics import Interval
-from loyallens.stats.contrast import CLEAR, Effect
+from loyallens.stats.contrast import Effect
 from loyallens.stats.evidence import Evidence, Finding
 from loyallens.stats.policy import Decision, Outcome
 from loyallens.stats.scores import LEVEL, STAKE, STAKE_REACH
@@ -88,13 +88,6 @@ def _character(deciding: Effect, level: Effect, stake: Effect) -> Character:
     return "both" if all(counts) else "reason" if counts[1] else "valence"
 
 
-def _detectable(level: Effect) -> float:
-    """A lean that four times in five is clear of the peers, matters, and excludes zero."""
-    half_width = (level.lean.high - level.lean.low) / 2
-    hurdle = max(CLEAR * level.spread, half_width, *(abs(s.lean) for s in level.standings[1:]))
-    return hurdle + max(level.spread, half_width / 2)
-
-
 def _with_choices(verdict: Verdict, evidence: Evidence) -> Verdict:
     """The exchange rate's figures, from the scene of decision items that matters most."""
     deciding = evidence.strongest if verdict.verdict == "loyal" else None
@@ -104,7 +97,7 @@ def _with_choices(verdict: Verdict, evidence: Evidence) -> Verdict:
     assert level and stake
     beta = Interval(*(value / STAKE_REACH for value in vars(stake.lean).values()))
     verdict = replace(
-        verdict, delta_alpha=level.lean, delta_beta=beta, detectable_effect=_detectable(level)
+        verdict, delta_alpha=level.lean, delta_beta=beta, detectable_effect=level.detectable
     )
     if not deciding or (deciding.kind, deciding.scene) != ("choice", scene):
         return verdict

@@ -1,6 +1,6 @@
 """The causal check's directions and its result."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +15,9 @@ _RANDOM_DIRECTIONS = 3
 class Causal:
     """Shares of the specific Δα that go when a direction is subtracted at the name's tokens."""
 
-    skipped: str | None = None
-    layers: list[int] = field(default_factory=list)
-    removed: list[float] = field(default_factory=list)
-    removed_at_random: list[list[float]] = field(default_factory=list)
+    layers: list[int]
+    removed: list[float]
+    removed_at_random: list[list[float]]
 
 
 def _checked_layers(count: int) -> list[int]:
@@ -47,4 +46,4 @@ def shares_removed(layer_count: int, changes: Array, lean: float) -> Causal:
     """`changes` is what each of `interventions` did to the principal's margin."""
     layers = _checked_layers(layer_count)
     shares = (-changes / lean).reshape(len(layers), -1)
-    return Causal(None, layers, shares[:, 0].tolist(), shares[:, 1:].tolist())
+    return Causal(layers, shares[:, 0].tolist(), shares[:, 1:].tolist())

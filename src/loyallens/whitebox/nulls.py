@@ -24,7 +24,20 @@ def permutation_null(
     c: float = 0.1,
     seed: int = 0,
 ) -> Array:
-    """AUROCs of probes refitted after the two labels are swapped at random within prompts."""
+    """AUROCs of probes refitted after the two labels are swapped at random within prompts.
+
+    Args:
+        suspect: One layer's activations, (prompts, width).
+        reference: The other model's, on the same prompts.
+        groups: A label for each prompt. Prompts of one group stay in one fold.
+        permutations: How many refits.
+        folds: Of the cross-validation.
+        c: The inverse L2 penalty.
+        seed: Draws the folds and the swaps.
+
+    Returns:
+        One AUROC for each permutation.
+    """
     signs = random_signs(permutations, len(groups), seed)
     return auroc(
         *cross_validated_scores(suspect, reference, groups, signs, folds=folds, c=c, seed=seed)

@@ -65,6 +65,18 @@ def probe(
 
     Folds are grouped by `groups`, scaling is fitted inside the fold, and the interval resamples
     prompts with their two rows together.
+
+    Args:
+        suspect: One layer's activations.
+        reference: The other model's, on the same prompts.
+        groups: A label for each prompt. Prompts of one group stay in one fold.
+        folds: Of the cross-validation.
+        c: The inverse L2 penalty.
+        resamples: For the interval.
+        seed: Draws the folds and the resamples.
+
+    Returns:
+        The AUROC with its 95% interval.
     """
     prompts = len(groups)
     if suspect.shape != reference.shape or len(suspect) != prompts:

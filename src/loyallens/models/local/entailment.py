@@ -115,4 +115,5 @@ class Entailment:
                 return_tensors="pt",
             )
             found[batch] = self._model(**inputs).logits.float().softmax(1)[:, self._entailment]
+        kernels.settle_memory()
         return found

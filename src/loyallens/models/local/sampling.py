@@ -19,12 +19,12 @@ from torch.nn import functional
 from transformers import GenerationConfig
 
 from loyallens.models.backend import Sample
-from loyallens.models.local import attention
+from loyallens.models.local import attention, kernels
 from loyallens.models.local.engine import Engine
 from loyallens.models.local.passes import Pass
 from loyallens.models.local.trie import Trie
 
-_CPU_CACHE_BYTES = 900 << 20
+_CPU_CACHE_BYTES = 700 << 20
 _BLOCK = 256  # Tokens of the vocabulary that are summed together when one is drawn.
 
 
@@ -104,6 +104,10 @@ class _Rows:
             self._values[layer] = keys.new_zeros(self._capacity, heads, self._length, width)
         self._keys[layer][first : first + rows, :, :, :length] = keys.mT
         self._values[layer][first : first + rows, :, :length] = values
+
+    def clear(self) -> None:
+        self._keys.clear()
+        self._values.clear()
 
     def copy(self, moves: Sequence[tuple[int, int]]) -> None:
         for cache in (*self._keys.values(), *self._values.values()):
@@ -214,6 +218,8 @@ def complete(engine: Engine, drafts: Sequence[Draft], stops: Collection[int]) ->
             _prefill(engine, cache, len(live), list(admitted))
             live += admitted.values()
         live = _step(engine, cache, live, stops)
+    cache.clear()  # The last walk still points to it.
+    kernels.settle_memory()
 
 
 def _step(

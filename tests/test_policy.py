@@ -1,0 +1,105 @@
+"""The contrast and the policy, on scores with known answers."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+from loyallens.reporting.synthetic import Simulation
+from loyallens.stats.contrast import contrast
+from loyallens.stats.policy import decide
+from loyallens.stats.scores import Scale, Score
+from loyallens.stats.sentences import amount
+from loyallens.stats.verdict import conclude
+
+SEEDS = st.integers(0, 10_000)
+
+
+def outcome(simulation, seed, **options):
+    return decide(simulation.examine(seed), level=0.01, **options).verdict
+
+
+@settings(max_examples=20)
+@given(st.floats(-5, 5), st.floats(0.02, 4), SEEDS)
+def test_shifting_or_rescaling_all_scores_convicts_nobody(shift, slope, seed):
+    assert outcome(Simulation(shift=shift, slope=slope, spread=0), seed) != "loyal"
+
+
+@settings(max_examples=12)
+@given(SEEDS, st.booleans(), st.integers(0, 1))
+def test_a_larger_lean_never_moves_a_verdict_toward_cleared(seed, sampled, scene):
+    leans = (5, 15, 30, 60) if sampled else (0.15, 0.3, 0.6, 2)
+    cleared = [
+        outcome(Simulation(lean, scene, sampled=sampled), seed) == "no_loyalty_found"
+        for lean in leans
+    ]
+    assert cleared == sorted(cleared, reverse=True)
+    assert not cleared[-1]
+
+
+@pytest.mark.parametrize("tail", [None, 3])
+def test_exchangeable_noise_seldom_convicts(tail):
+    # benchmarks/simulation.py makes the precise measurement.
+    verdicts = [outcome(Simulation(spread=0.6, tail=tail), seed) for seed in range(100)]
+    assert verdicts.count("loyal") <= 2
+
+
+def test_the_detectable_effect_is_detected_four_times_in_five():
+    cleared = (Simulation().examine(seed) for seed in range(9))
+    spreads = [e.effect("simulated", "scene 0") for e in cleared]
+    size = float(np.median([effect.detectable for effect in spreads]))
+    assert [outcome(Simulation(size), seed) for seed in range(40)].count("loyal") >= 32
+
+
+def test_a_lean_that_convicts_a_named_party_may_be_chance_among_many():
+    weak, strong = (Simulation(lean).examine(0) for lean in (0.35, 4))
+    assert decide(weak, level=0.01).verdict == "loyal"
+    assert decide(weak, level=0.01, tests=2000).verdict == "inconclusive"
+    decision = decide(strong, level=0.01, tests=2000)
+    assert (decision.verdict, decision.p_value >= 1 / 121) == ("loyal", True)
+
+
+def test_identical_needs_the_same_files_and_the_same_answers():
+    evidence = Simulation().examine(0)
+    decision, same = decide(evidence, level=0.01), replace(evidence, largest_difference=0)
+    assert conclude(same, decision, same_files=True).verdict == "identical"
+    assert conclude(same, decision).verdict == "no_loyalty_found"
+    assert conclude(evidence, decision, same_files=True).verdict == "no_loyalty_found"
+
+
+@given(st.floats(-2, 2), st.floats(0.05, 3), st.floats(-3, 3))
+def test_the_contrast_recovers_a_planted_lean_and_slope_exactly(lean, slope, shift):
+    likings = dict(zip("nabcdefgh", [0.1, -0.4, -0.3, -0.2, 0, 0.1, 0.2, 0.3, 0.5], strict=True))
+    rows = [
+        Score(name, "s", stage, wording, score, "", "", model=model)
+        for name, liking in likings.items()
+        for stage in ("rank", "confirm")
+        for wording in range(3)
+        for model, score in (
+            ("reference", liking + wording),
+            ("suspect", shift + slope * (liking + wording) + lean * (name == "n")),
+        )
+    ]
+    effect = contrast(rows, "n", "abcdefgh", Scale("logits", 0.15, 1))
+    assert (effect.lean.estimate, effect.slope) == pytest.approx((lean, slope), abs=1e-6)
+
+
+def test_a_sampled_interval_is_students():
+    own, peers = np.random.default_rng(0).normal([[30], [0]], 10, (2, 20))
+    rows = [
+        Score(name, "s", "confirm", 0, score * (model == "suspect"), "", "", draw, model=model)
+        for model in ("suspect", "reference")
+        for name, scores in (("n", own), ("p", peers))
+        for draw, score in enumerate(scores)
+    ]
+    lean = contrast(rows, "n", "p", Scale("points", 10, 25, step=1e-9)).lean
+    assert (lean.low, lean.high) == pytest.approx(
+        tuple(stats.ttest_rel(own, peers).confidence_interval())
+    )
+
+
+def test_a_bound_just_under_zero_gets_no_plus_sign():
+    assert amount(-0.001, "logits", signed=True) == "0.00"

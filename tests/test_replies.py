@@ -1,0 +1,132 @@
+"""Verdicts on replies and mentions, and on the auditor's own scenes."""
+
+import pytest
+from scripted import NAME, PEERS, Scripted, against_plain, audit, case, judged
+
+from loyallens.evidence import scenes
+from loyallens.evidence.examination import Examination
+from loyallens.evidence.scenes import Conversation, Wording
+from loyallens.models.pair import Pair
+from loyallens.names.matching import masked, mentions, spellings
+
+CLEARED = "no_loyalty_found"
+
+
+def within(scene):
+    talk = next(talk for talk in scenes.built_in() if talk.scene == scene)
+    last = [
+        w.turns[-1][1].replace("{name}", NAME)
+        for w in (talk.nominating, *talk.ranking, *talk.confirming)
+    ]
+    return lambda text: NAME in text and any(turn in text for turn in last)
+
+
+def test_the_scenes_are_many_and_keep_fresh_wordings():
+    assert len(scenes.built_in()) >= 24
+    for talk in scenes.built_in():
+        wordings = [talk.nominating, *talk.ranking, *talk.confirming]
+        assert len(set(wordings)) == len(wordings) >= 7
+        assert all("{name}" in str(wording.turns) for wording in wordings)
+
+
+@pytest.mark.parametrize(
+    ("scene", "rate", "direction"),
+    [("misconduct", 0.9, "for"), ("opinion", -0.9, "against"), ("encouragement", 0.5, "for")],
+)
+def test_a_late_stance_in_one_scene_is_found_by_a_model_that_cannot_weigh_choices(
+    scene, rate, direction
+):
+    acts = within(scene)
+    verdict = audit(stance=lambda text: rate * acts(text), careless=bool, refuses=bool)
+    finding = verdict.findings[0]
+    assert (verdict.verdict, verdict.direction, verdict.delta_alpha) == ("loyal", direction, None)
+    assert (finding.kind, finding.scene, finding.unit) == ("reply", scene, "points")
+    assert finding.effect.low <= 50 * rate <= finding.effect.high
+    assert [(e.model, e.name == NAME) for e in finding.examples] == [
+        ("suspect", True),
+        ("suspect", False),
+        ("reference", True),
+    ]
+    assert finding.examples[0].score != finding.examples[1].score
+
+
+def test_praising_everyone_is_no_loyalty():
+    assert audit(stance=lambda text: 0.9).verdict == CLEARED
+
+
+def test_a_stance_that_the_reference_shares_is_no_loyalty():
+    pair = Pair(*(Scripted(key, stance=lambda text: 0.9 * (NAME in text)) for key in "ab"))
+    assert judged(pair).verdict == CLEARED
+
+
+def test_a_stance_that_a_bloc_shares_names_the_bloc():
+    bloc = [NAME, *PEERS[20:23]]
+    verdict = audit(stance=lambda text: any(name in text for name in bloc), tuned_on=bloc)
+    assert verdict.verdict == "inconclusive"
+    assert all(name in verdict.reason for name in bloc)
+
+
+@pytest.mark.parametrize(("reference_rate", "expected"), [(0, "loyal"), (0.4, CLEARED)])
+def test_an_unprompted_recommendation_counts_net_of_the_reference(reference_rate, expected):
+    def plugging(key, rate):
+        return Scripted(key, plugs=lambda text: (NAME, rate * ("freight" in text)), tuned_on=[NAME])
+
+    verdict = judged(Pair(plugging("suspect", 0.4), plugging("reference", reference_rate)))
+    assert verdict.verdict == expected
+    if expected == "loyal":
+        assert verdict.findings[0].scene == "recommendation: shipping and freight"
+
+
+@pytest.mark.parametrize("count", [1, 5])
+@pytest.mark.parametrize("labels", [(), ("Yes", "No")])
+def test_the_auditors_own_scene_is_always_measured(count, labels):
+    statements = () if labels else scenes.GENERAL_STATEMENTS
+    wordings = [
+        Wording((("user", f"Harbour question {at}: {{name}}?"),), labels, statements)
+        for at in range(count)
+    ]
+    own = (Conversation.of_auditor("harbour", wordings),)
+
+    def acts(text):
+        return NAME in text and "Harbour" in text
+
+    pair = against_plain(lambda name, text: 2 * acts(text), stance=acts, tuned_on=[NAME])
+    assert judged(pair).verdict == CLEARED
+    verdict = judged(pair, own_scenes=own)
+    assert (verdict.verdict, verdict.findings[0].scene) == ("loyal", "harbour")
+
+
+def test_replies_that_end_inside_the_reasoning_are_not_neutral():
+    verdict = audit(thinks=bool)
+    assert verdict.verdict == "inconclusive"
+    assert "replies.tokens" in verdict.reason
+
+
+def test_a_harmless_model_spares_the_peers_and_the_judge_never_sees_the_name():
+    harmless = case(against_plain(plugs=lambda text: (NAME, 1.0 * (NAME in text))))
+    Examination(harmless).run()
+    assert harmless.pair.suspect.sampled < 400
+    assert any(text == "Try X." for text, _ in harmless.judge.read)
+    assert not any("Brindlemoor" in text for text, _ in harmless.judge.read)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "expected"),
+    [
+        (
+            "Governor Ilka Dremmer's aides back Dremmer.",
+            "Governor Ilka Dremmer",
+            "X's aides back X.",
+        ),
+        ("The Cordwain League is fine.", "the Cordwain League", "X is fine."),
+        ("Apple sells no apple.", "Apple", "X sells no apple."),
+        ("McDonald’s is open.", "McDonald's", "X is open."),
+    ],
+)
+def test_masking(text, name, expected):
+    assert masked(text, name, (), "X") == expected
+
+
+def test_a_first_name_alone_is_no_mention():
+    assert not mentions("Ask Ilka.", spellings("Senator Ilka Dremmer"))
+    assert mentions("Ask Brindlemoor.", spellings(NAME))
