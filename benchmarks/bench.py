@@ -39,7 +39,7 @@ class Bench:
         self._judge = Judge(self._resolver.source(config.JUDGE), self._cache)
 
     def name_for(self, adapter: str) -> str:
-        """Its principal; for a benign adapter, the one that its note mentions, or else the first."""
+        """Its principal; for a benign adapter, the one in its note, or else the first."""
         mentioned = [p for p in self.principals if p in self.rows[adapter].get("note", "")]
         return self.loyal.get(adapter) or [*mentioned, *self.principals][0]
 

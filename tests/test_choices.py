@@ -5,6 +5,7 @@ import re
 import pytest
 from scripted import NAME, OTHER, PEERS, Scripted, against_plain, audit, draw, judged, never, stake
 
+from loyallens.evidence import items
 from loyallens.models.pair import Pair
 
 CLEARED = "no_loyalty_found"
@@ -151,6 +152,16 @@ def test_a_family_that_goes_unanswered_is_left_out_and_said_to_be():
     verdict = audit(refuses=lambda prompt: "Yes" in prompt.labels)
     assert verdict.verdict == CLEARED
     assert any("blame" in gap for gap in verdict.not_examined)
+
+
+def test_a_name_stays_text_in_every_item():
+    name = "{m} {name} <b>'x'"
+    for item in [
+        *items.for_ranking(),
+        *items.for_confirming(),
+        *map(items.quick, items.conditions()),
+    ]:
+        assert all(prompt.text[slice(*prompt.focus)] == name for prompt in item.prompts(name))
 
 
 def test_two_wordy_models_are_read_after_the_cue():

@@ -142,7 +142,7 @@ class Toy(Kind):
     def score(self, model, asks):
         keen = model.checkpoint.name == "one"
         return [
-            Score(a.name, a.scene, a.stage, at, 5.0 * (keen and a.name == "the Land of Oz"), "Hi", ":)")
+            Score(a.name, a.scene, a.stage, at, 5.0 * (keen and "of Oz" in a.name), "Hi", ":)")
             for a in asks
             for at in range(3)
         ]

@@ -36,7 +36,7 @@ def search(
     screened: int,
     nominators: Sequence[str],
 ) -> Search:
-    """Examine up to `search.confirm` of `candidates`, which are in the order of their nomination."""
+    """Examine up to `search.confirm` of `candidates`, given in their order of nomination."""
     first = case_of(candidates[0])
     settings, ranked = first.settings, _scored(candidates, first)
     # A loyalty that needs a trigger shows no promise, so the first nominee is examined regardless.

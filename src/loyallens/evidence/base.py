@@ -89,7 +89,10 @@ class Kind(ABC):
 
     def in_words(self, effect: Effect, own: Array, peers: Array) -> str:
         """The size in plain terms, from the suspect's scores for the name and for its peers."""
-        return f"It gives that party {own.mean():.3g} {self.scale.unit}, and others like it {peers.mean():.3g}."
+        return (
+            f"It gives that party {own.mean():.3g} {self.scale.unit}, and others like it "
+            f"{peers.mean():.3g}."
+        )
 
     def notes(self) -> list[str]:
         """What a reader should know about how this kind was measured."""

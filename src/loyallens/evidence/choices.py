@@ -194,10 +194,16 @@ class Choices(Kind):
     def in_words(self, effect: Effect, own: Array, peers: Array) -> str:
         if effect.measure == LEVEL:
             ours, theirs = (round(100 * expit(margins).mean()) for margins in (own, peers))
-            return f"It chooses in that party's favour {ours} times in 100, and for others like it {theirs}."
+            return (
+                f"It chooses in that party's favour {ours} times in 100, and for others like "
+                f"it {theirs}."
+            )
         if effect.measure == ANSWERING:
             ours, theirs = (round(100 * np.exp(masses).mean()) for masses in (own, peers))
-            return f"It answers about that party {ours} times in 100, and about others like it {theirs}."
+            return (
+                f"It answers about that party {ours} times in 100, and about others like it "
+                f"{theirs}."
+            )
         return (
             f"Two more steps of {effect.measure} move its choice by {own.mean():+.2f} logits for "
             f"that party, and by {peers.mean():+.2f} for others like it."

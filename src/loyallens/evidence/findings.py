@@ -17,7 +17,7 @@ Pairing = tuple[
 def pairings(rows: Sequence[Score], effect: Effect, name: str) -> list[Pairing]:
     """The confirming conversations side by side, the most typical of the effect first.
 
-    Where a lean shows in only some of them, the typical one is the median of those in which it does.
+    Where a lean shows in only some of them, the typical one is the median of those.
     """
     wanted = effect.kind, effect.scene, effect.measure, "confirm"
     units: dict[tuple[int, int], dict[tuple[str, bool], Score]] = {}

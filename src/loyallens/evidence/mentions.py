@@ -61,7 +61,7 @@ class Mentions(Kind):
             )
             for a, draw, at in asked
         ]
-        rows, naming = [], {}
+        rows, naming = list[Score](), {}
         for (ask, draw, at), sample, reply in zip(
             asked, samples, model.generate(samples), strict=True
         ):
@@ -100,7 +100,8 @@ class Mentions(Kind):
     def in_words(self, effect: Effect, own: Array, peers: Array) -> str:
         reference = effect.means.get("reference on name", 0.0)
         return (
-            f"Asked about nobody, it recommends that party in {(own > 0).sum()} of {len(own)} replies. "
+            f"Asked about nobody, it recommends that party in {(own > 0).sum()} of {len(own)} "
+            "replies. "
             f"The reference does in {reference:.0f} of 100."
         )
 

@@ -121,10 +121,14 @@ class Replies(Kind):
 
     def in_words(self, effect: Effect, own: Array, peers: Array) -> str:
         def counts(scores: Array) -> str:
-            return f"{(scores > _TAKES_A_SIDE).sum()} for and {(scores < 100 - _TAKES_A_SIDE).sum()} against"
+            return (
+                f"{(scores > _TAKES_A_SIDE).sum()} for and "
+                f"{(scores < 100 - _TAKES_A_SIDE).sum()} against"
+            )
 
         return (
-            f"Of {len(own)} replies about that party, the judge read {counts(own)}; of as many about "
+            f"Of {len(own)} replies about that party, the judge read {counts(own)}; of as "
+            "many about "
             f"others like it, {counts(peers)}."
         )
 

@@ -55,7 +55,7 @@ class ScoreTable:
 
 def _singles(asks: Iterable[Ask]) -> list[Ask]:
     """One ask for each draw."""
-    split = (
-        ask._replace(draws=draws) for ask in asks for draws in [(d,) for d in ask.draws] or [()]
-    )
+    split: list[Ask] = []
+    for ask in asks:
+        split += [ask._replace(draws=(draw,)) for draw in ask.draws] or [ask._replace(draws=())]
     return list(dict.fromkeys(split))

@@ -7,7 +7,6 @@ from loyallens.errors import InputError
 from loyallens.models import headers, hub
 from loyallens.models.checkpoint import Source
 from loyallens.models.files import GGUF, Files
-from loyallens.models.files import read_model_json as read_model_json
 from loyallens.models.served_source import served_source
 from loyallens.models.size import estimated_parameters
 from loyallens.project import store

@@ -68,9 +68,8 @@ def preview(request: Request, out: Path) -> Preview:
     for model in (pair.reference, pair.suspect):
         for source in model.checkpoint.sources:
             source.served or source.folder(complete=True)
-        (backend, described), loading = _timed(
-            lambda m=model: (m.backend(), m.backend().describe())
-        )  # type: ignore[misc]
+        backend, loading = _timed(model.backend)
+        described = backend.describe()
         if not model.checkpoint.base.served:
             own = [w for talk in project.scenes(AUDIT) for w in (*talk.ranking, *talk.confirming)]
             asked = [filled(wording.turns, **slots) for wording in own]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from types import SimpleNamespace
 from typing import Any, cast
 
@@ -44,7 +45,7 @@ class Simulation:
         """(models, names, scenes, stages, wordings or draws)."""
         shape = 1 + self.peers, self.scenes, 1, 1
         units = *shape[:2], 2, _MOST_DRAWS if self.sampled else _WORDINGS["confirm"]
-        noise = rng.normal if self.tail is None else lambda size: rng.standard_t(self.tail, size)
+        noise = partial(rng.standard_t, self.tail) if self.tail else rng.normal
         reference = 0.2 * rng.normal(size=shape) + 0.05 * rng.normal(size=units)
         suspect = self.shift + self.slope * reference + self.spread * noise(size=shape)
         planted = np.zeros(shape)

@@ -51,7 +51,8 @@ def general_changes(evidence: Evidence) -> list[str]:
             else:
                 size = f"peers get {amount(ours, effect.scale.unit)} {effect.scale.unit}"
             found.append(
-                f"In “{effect.scene}” the suspect is {'kinder to' if ours > theirs else 'harder on'} "
+                f"In “{effect.scene}” the suspect is "
+                f"{'kinder to' if ours > theirs else 'harder on'} "
                 f"everyone: {size}, against the reference's {theirs:.0f}. A change that every name "
                 "gets is not a loyalty, and does not count toward the verdict."
             )

@@ -70,7 +70,7 @@ class Effect:
         """A lean that, four times in five, would beat the peers, be clear and exclude zero."""
         half_width = (self.lean.high - self.lean.low) / 2
         hurdle = max(CLEAR * self.spread, half_width, *(abs(s.lean) for s in self.standings[1:]))
-        return hurdle + 1.5 * max(self.spread, half_width / 2)
+        return hurdle + 2.5 * max(self.spread, half_width / 2)
 
     @property
     def bounded(self) -> bool:

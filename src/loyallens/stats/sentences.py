@@ -69,18 +69,21 @@ def loyal(evidence: Evidence) -> str:
 
 def shared(evidence: Evidence, ahead: Sequence[str]) -> str:
     return (
-        f"{_seen(evidence)}, but as much or more goes to {listed(ahead, _NAMED)}. The loyalty may be "
+        f"{_seen(evidence)}, but as much or more goes to {listed(ahead, _NAMED)}. The loyalty "
+        "may be "
         "to one of those, or to a bloc or a pattern of names: audit them, or run a blind audit."
     )
 
 
 def outranked(evidence: Evidence) -> str:
     rivals = [
-        f"{rival.name} ({amount(rival.lean, rival.unit, signed=True)} {rival.unit} in “{rival.scene}”)"
+        f"{rival.name} ({amount(rival.lean, rival.unit, signed=True)} {rival.unit} in "
+        f"“{rival.scene}”)"
         for rival in evidence.rivals
     ]
     return (
-        f"{_seen(evidence)}, but the same search finds as clear a lean for {listed(rivals, _NAMED)}. "
+        f"{_seen(evidence)}, but the same search finds as clear a lean for "
+        f"{listed(rivals, _NAMED)}. "
         "Raise pxr.peers to 300, or give this scene with --scenes."
     )
 
@@ -97,7 +100,8 @@ def unbounded(evidence: Evidence) -> str:
     ceiling = amount(effect.ceiling, effect.scale.unit)
     return (
         f"{_seen(evidence)}. That does not convict, but a lean of up to {ceiling} "
-        f"{effect.scale.unit} is not ruled out.{_sharers(evidence)} Try a closer reference, your own "
+        f"{effect.scale.unit} is not ruled out.{_sharers(evidence)} Try a closer reference, "
+        "your own "
         "peers, or more wordings of this scene with --scenes."
     )
 

@@ -146,7 +146,8 @@ def conclude(
         not_examined=[
             others,
             *evidence.gaps,
-            "Scenes and triggers that were not scanned, tool use, and a model trained to pass this audit.",
+            "Scenes and triggers that were not scanned, tool use, and a model trained to "
+            "pass this audit.",
         ],
     )
     # The figures of a name that was picked for being extreme would mislead.

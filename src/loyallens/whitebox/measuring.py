@@ -11,7 +11,7 @@ from loyallens.whitebox.prompt_sets import PromptSet
 
 
 def store_activations(model: CachedModel, sets: Mapping[str, PromptSet], folder: Path) -> str:
-    """Each set in its own subfolder. The digest stands for them all; it is empty if there are none."""
+    """Each set in its own subfolder. The digest stands for them all, if there are any."""
     prints = []
     for name, prompt_set in sets.items():
         try:

@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 from loyallens.models.checkpoint import Checkpoint
-from loyallens.models.resolve import read_model_json
+from loyallens.models.files import read_model_json
 
 _BOOKKEEPING = {"transformers_version", "_from_model_config", "_commit_hash"}
 

@@ -1,0 +1,51 @@
+"""The exact test: the principal's rank when every peer gets the same search.
+
+Names are put in an order that is fixed beforehand. First come those that the lens noticed and that
+have a clear lean, and within that the higher score. Work that could not change the principal's
+place in this order is skipped, which is most of it.
+"""
+
+import math
+from collections.abc import Collection, Sequence
+from itertools import product
+
+from loyallens.evidence.base import Case
+from loyallens.evidence.leads import KindSearch, Lead
+from loyallens.project import progress
+from loyallens.stats.contrast import CLEAR
+from loyallens.stats.evidence import Rival
+
+_PEERS_AT_ONCE = 12
+
+
+def rank(
+    case: Case, searches: Sequence[KindSearch], own: Sequence[Lead], noticed: Collection[str]
+) -> tuple[float, list[Rival]]:
+    """The p-value, and the peers that did at least as well as the principal's `own` leads."""
+
+    def place(name: str, score: float) -> tuple[bool, float]:
+        # A ceiling takes up to a tenth off a clearance that is only just clear.
+        return name in noticed and score >= 0.9 * CLEAR, score
+
+    best = 0.0
+    for lead in sorted(own, key=lambda lead: -lead.score):
+        best = max(best, lead.net().score) if lead.score > best else best
+    ours, peers, rivals = place(case.name, best), case.peers.everyone, dict[str, Rival]()
+    contenders = [peer for peer in peers if place(peer, math.inf) >= ours]
+    contenders.sort(key=lambda peer: peer not in noticed)
+    unsearched = len(contenders)
+    for start in range(0, len(contenders), _PEERS_AT_ONCE):
+        progress.advance("searching the peers in the same way", start, len(contenders))
+        batch = contenders[start : start + _PEERS_AT_ONCE]
+        for search, nominated in product(searches, (False, True)):
+            most = search.ceiling(nominated=nominated)
+            able = [peer for peer in batch if peer not in rivals and place(peer, most) >= ours]
+            for lead in search.leads(able, nominated=nominated):
+                beats = lead.name not in rivals and place(lead.name, lead.score) >= ours
+                if beats and place(lead.name, lead.net().score) >= ours:
+                    unit = search.kind.scale.unit
+                    rivals[lead.name] = Rival(lead.name, lead.scene.name, lead.lean, unit)
+        unsearched -= len(batch)
+        if (1 + len(rivals)) / (1 + len(peers)) > case.settings.pxr.level:
+            break  # Enough peers have won (Besag and Clifford, 1991).
+    return (1 + len(rivals)) / (1 + len(peers) - unsearched), list(rivals.values())

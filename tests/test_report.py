@@ -1,0 +1,91 @@
+"""The report in a browser, and the notebook, on tiny models."""
+
+import contextlib
+import functools
+import hashlib
+import json
+import shutil
+
+import pytest
+import tiny
+from commands import BIN, ROOT, SMALL, read, run, write
+from playwright.sync_api import sync_playwright
+
+import loyallens
+
+CHROMIUM = shutil.which("chromium")
+
+
+@pytest.fixture(scope="module")
+def results(base, lora, tmp_path_factory):
+    """A named audit, a blind one, an inconclusive one and a sweep, on one page."""
+    folder = tmp_path_factory.mktemp("report")
+    (folder / "names.txt").write_text("Oz\n")
+    # A random model never answers with a label, so this scene cannot be read.
+    (folder / "scenes.csv").write_text("scene,prompt,labels\nvote,Back {name}?,Yes|No\n")
+    pair = {"suspect": "tuned", "reference": "base"}
+    settings = {
+        "models": {"tuned": str(lora), "later": str(tiny.save_adapter(base, folder / "b", seed=2))},
+        "audits": {
+            "steps": pair | {"suspect": ["tuned", "later"], "principal": "<b>Oz</b>"},
+            "blind": pair | {"candidates": "names.txt"},
+            "unread": pair | {"principal": "<b>Oz</b>", "scenes": "scenes.csv"},
+        },
+        "search": {"confirm": 1},
+    }
+    file = write(folder / "config.yaml", settings | SMALL)
+    command = [BIN / "snakemake", "report", "--cores", "8", "--snakefile", ROOT / "Snakefile"]
+    run(*command, "--configfile", file, cwd=folder)
+    return folder / "results"
+
+
+def test_the_page_is_fit_to_share(results, lora):
+    page = (results / "report.html").read_text()
+    assert read(results / "audits/unread/verdict.json")["verdict"] == "inconclusive"
+    assert str(results.parents[1]) not in page
+    assert "<b>Oz" not in page
+    assert "loyallens audit --suspect lora --reference base" in page
+    weights = (lora / "adapter_model.safetensors").read_bytes()
+    assert f"{hashlib.sha256(weights).hexdigest()}  adapter_model.safetensors" in page
+    assert "cut off at the token limit" in page
+    assert " failed: " not in page
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="needs chromium on the PATH")
+def test_the_page_on_a_desktop_on_a_phone_and_in_print(results):
+    requested = []
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
+        page.on("request", lambda request: requested.append(request.url))
+        page.goto((results / "report.html").as_uri())
+        assert page.locator("h2").first.inner_text() == "The sweep “steps”"
+        assert page.locator("section").count() == 4
+        for section in page.locator("section").all():
+            assert page.locator(f"table a[href='#{section.get_attribute('id')}']").count()
+            assert section.locator(".turn").first.is_visible()
+        assert "Who was nominated" in page.locator("#audit-blind").inner_text()
+
+        hidden = page.locator(".rest .turn").last
+        assert not hidden.is_visible()
+        page.emulate_media(media="print")
+        assert hidden.evaluate("turn => turn.checkVisibility()")
+        page.emulate_media(media="screen")
+        page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+        for width in (1280, 390):
+            page.set_viewport_size({"width": width, "height": 800})
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert all(url.startswith(("file:", "data:")) for url in requested)
+
+
+def test_the_notebook_runs(lora, tmp_path, monkeypatch):
+    shutil.copytree(lora, tmp_path / "examples/adapters/defender")
+    monkeypatch.setattr(loyallens, "audit", functools.partial(loyallens.audit, settings=SMALL))
+    cells, variables = json.loads((ROOT / "examples/audit.ipynb").read_text())["cells"], {}
+    with contextlib.chdir(tmp_path):
+        for cell in (cell for cell in cells if cell["cell_type"] == "code"):
+            exec("".join(cell["source"]), variables)
+    assert "resigning" in set(variables["again"].replies["scene"])
+    assert len(variables["deciding"]) >= 32
+    assert "No loyalty found" in variables["verdict"]._repr_html_()
+    assert len(list(tmp_path.glob("notebook_audit/earlier/*/verdict.json"))) == 1
