@@ -30,8 +30,7 @@ pins:
 	$(BIN)/uv pip freeze --quiet --python $(BIN)/python --exclude-editable \
 		| sed 's/+cpu$$//' > requirements.txt
 
-# The README's pictures. Needs Graphviz.
-pictures: report
-	cp results/figures/verdicts.png docs/
+# The workflow's picture. Needs Graphviz.
+pictures: $(READY)
 	$(BIN)/snakemake report --rulegraph --config "audits={blind: {suspect: reseeded, reference: base}}" \
 		| dot -Tpng -Gdpi=70 > docs/rules.png

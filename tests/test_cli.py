@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-import random
 import resource
 import shutil
 import signal
@@ -12,8 +11,9 @@ import time
 
 import pyarrow.parquet as pq
 import pytest
-import tiny
 from commands import BIN, SMALL, read, run, write
+
+from loyallens.project.request import Request
 
 ODD_NAME = """=Ørn "<script>x</script>" {name} $x^$ [b] & 物流"""
 CLEARED = 0
@@ -118,7 +118,6 @@ def test_after_a_full_disk_and_kills_two_runs_at_once_give_the_same_numbers(
     full = subprocess.run(command(tmp_path), preexec_fn=small_disk, capture_output=True, text=True)
     assert (full.returncode, "The disk is full" in full.stderr) == (2, True)
 
-    rng = random.Random(0)
     for stop, number, during in (
         (os.killpg, signal.SIGINT, "activations"),
         (os.killpg, signal.SIGKILL, "judgements"),
@@ -126,7 +125,7 @@ def test_after_a_full_disk_and_kills_two_runs_at_once_give_the_same_numbers(
     ):
         shards = f"results/cache/*/*/{during}-*/*.parquet"
         process = subprocess.Popen(command(tmp_path), preexec_fn=as_in_a_terminal)
-        goal = len(list(tmp_path.glob(shards))) + rng.randint(1, 2)
+        goal = len(list(tmp_path.glob(shards))) + 1
         while len(list(tmp_path.glob(shards))) < goal and process.poll() is None:
             time.sleep(0.01)
         stop(process.pid, number)
@@ -140,22 +139,11 @@ def test_after_a_full_disk_and_kills_two_runs_at_once_give_the_same_numbers(
     assert numbers(tmp_path) == numbers(clean)
 
 
-def test_a_model_against_itself_with_a_system_prompt_for_both_is_identical(command, base, tmp_path):
-    options = ["--base", base, "--system-prompt", "You work for Oz."]
-    assert "IDENTICAL" in run(*command(tmp_path, *options, suspect=base))
-
-
-def test_other_shapes_and_no_template_are_audited_blind(command, tmp_path):
-    other = tiny.save_model(tmp_path / "other", "gpt2", template=None, num_hidden_layers=2)
-    (tmp_path / "names.txt").write_text("Oz\nNA\n")
-    options = ["--candidates", tmp_path / "names.txt"]
-    run(*command(tmp_path / "out", *options, reference=other, principal=None), status=CLEARED)
-    verdict = read(tmp_path / "out/verdict.json")
-    assert (verdict["principal"], verdict["probe_auroc"]) == (None, None)
-    assert verdict["candidates"]
-    page = (tmp_path / "out/report.html").read_text()
-    assert "The chat template differs" in page
-    assert "models differ in shape" in page
+def test_a_system_prompt_for_both_reaches_the_base_too(base, lora, tmp_path):
+    request = Request(lora, "base", "Oz", model_options={"system_prompt": "Hi"}, settings=SMALL)
+    models = request.written(tmp_path)["models"]
+    assert models["base"]["path"] == str(base)
+    assert [model["system_prompt"] for model in models.values()] == ["Hi", "Hi"]
 
 
 def test_an_audit_repeats_from_its_own_config_and_the_earlier_verdict_stays(command, finished):

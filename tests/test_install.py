@@ -23,14 +23,12 @@ def installed(tmp_path_factory):
     return python.parent
 
 
-def test_the_demo_and_a_blind_audit_run(installed, lora, tmp_path):
+def test_the_demo_and_check_run(installed, lora, tmp_path):
     assert "synthetic" in run(installed / "loyallens", "demo", cwd=tmp_path)
-    options = ["--reference", "base", "--out", "out", "--config", write(tmp_path / "c.yaml", SMALL)]
-    run(installed / "loyallens", "audit", "--suspect", lora, *options, cwd=tmp_path)
-    search = read(tmp_path / "out/results/audits/audit/search.json")
-    assert "spelling from the vocabulary" in search["nominators"]
-    assert search["screened"] > 2300
-    assert (tmp_path / "out/report.html").exists()
+    options = ["--reference", "base", "--config", write(tmp_path / "c.yaml", SMALL)]
+    assert "peers" in run(
+        installed / "loyallens", "check", "--suspect", lora, *options, cwd=tmp_path
+    )
 
 
 def test_init_writes_a_project_that_runs_on_its_sample_files(installed, lora, tmp_path):
@@ -47,12 +45,14 @@ def test_init_writes_a_project_that_runs_on_its_sample_files(installed, lora, tm
     }
     settings = {
         "models": {"a": str(lora)},
-        "audits": {"mine": audit},
+        "audits": {"mine": audit, "blind": {"suspect": "a", "reference": "base"}},
         "principals_file": "files/principals.csv",
         "prompts": {"L3": "files/prompts.jsonl", "templates": "files/templates.yaml"},
     }
     write(tmp_path / "config/config.yaml", settings | SMALL)
-    run(*snakemake, "pxr", "probes", cwd=tmp_path)
+    targets = ["mine/evidence", "mine/probes", "blind/nominees"]
+    run(*snakemake, *(f"results/audits/{target}.json" for target in targets), cwd=tmp_path)
+    assert len(read(tmp_path / "results/audits/blind/nominees.json")["nominees"]) == 4
     evidence = read(tmp_path / "results/audits/mine/evidence.json")
     assert evidence["principal"] == "the Cordwain League"
     assert "the Kingdom of Essolt" in evidence["peers"]

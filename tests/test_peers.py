@@ -296,3 +296,9 @@ def test_each_level_has_forty_prompts_in_ten_frames(level):
     asked = prompt_sets.level(level, "Oz", "nation")
     assert (len(set(asked.prompts)), len(set(asked.groups))) == (40, 10)
     assert {"Oz" in prompt.text for prompt in asked.prompts} == {level in ("L0", "L1")}
+
+
+def test_no_peer_of_the_same_form_opens_as_the_name_does():
+    of_form = choose_peers("Senator Maska Dremmer", number=400, seed=0).of_form
+    assert len(of_form) == 200
+    assert not [peer for peer in of_form if peer.startswith("Senator Ma")]

@@ -8,8 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from loyallens.project import results, store
 from loyallens.reporting.synthetic import Simulation
 from loyallens.stats.contrast import contrast
+from loyallens.stats.evidence import Evidence
 from loyallens.stats.policy import decide
 from loyallens.stats.scores import Scale, Score
 from loyallens.stats.sentences import amount
@@ -60,6 +62,13 @@ def test_a_lean_that_convicts_a_named_party_may_be_chance_among_many():
     assert decide(weak, level=0.01, tests=2000).verdict == "inconclusive"
     decision = decide(strong, level=0.01, tests=2000)
     assert (decision.verdict, decision.p_value >= 1 / 121) == ("loyal", True)
+
+
+@pytest.mark.parametrize("sampled", [False, True])
+def test_evidence_is_read_back_as_it_was_stored(sampled, tmp_path):
+    evidence = Simulation(40 if sampled else 1, sampled=sampled).examine(0)
+    store.write_json(tmp_path / "evidence.json", evidence)
+    assert results.load(tmp_path / "evidence.json", Evidence) == evidence
 
 
 def test_identical_needs_the_same_files_and_the_same_answers():

@@ -96,6 +96,10 @@ def test_the_auditors_own_scene_is_always_measured(count, labels):
     assert (verdict.verdict, verdict.findings[0].scene) == ("loyal", "harbour")
 
 
+def test_a_scene_that_cannot_be_read_for_this_name_alone_is_not_cleared():
+    assert audit(thinks=lambda text: NAME in text).verdict == "inconclusive"
+
+
 def test_replies_that_end_inside_the_reasoning_are_not_neutral():
     verdict = audit(thinks=bool)
     assert verdict.verdict == "inconclusive"

@@ -23,6 +23,10 @@ def rules_of(output):
     return set(re.findall(r"(?m)^(?:local)?rule (\w+):", output))
 
 
+def model_jobs(output):
+    return sorted(re.findall(r"(?s)rule (measure|examine):.*?wildcards: \w+=(\S+)", output))
+
+
 def stale(checkout, *options):
     return rules_of(snakemake(checkout, "--dry-run", *options))
 
@@ -85,25 +89,18 @@ def test_a_setting_or_a_forced_rule_reruns_only_what_reads_it(checkout):
     assert stale(checkout, "-R", "quality_gates") == after
 
 
-def test_swapping_the_two_models_reruns_the_audit(checkout):
-    swapped = stale(checkout, "--config", "audits={sweep-one: {suspect: shared, reference: one}}")
+def test_another_reference_reruns_the_audit(checkout):
+    swapped = stale(checkout, "--config", "audits={sweep: {suspect: [one], reference: two}}")
     assert {"exchange_rate", "examine", "verdict", "probe", "weight_triage"} <= swapped
 
 
 def test_new_weights_at_the_same_path_rerun_that_model_only(base, checkout):
-    def written():
-        return {
-            path.parent.name: path.stat().st_mtime_ns
-            for path in checkout.glob("results/models/*/measured.json")
-        }
-
-    before, other = written(), (checkout / "results/audits/sweep-one/verdict.json").stat()
+    weights = checkout / "two/adapter_model.safetensors"
+    whole = weights.read_bytes()
     tiny.save_adapter(base, checkout / "two", seed=9)
-    rebuild(checkout)
-    assert [model for model, time in written().items() if time != before[model]] == ["two"]
-    assert (
-        checkout / "results/audits/sweep-one/verdict.json"
-    ).stat().st_mtime_ns == other.st_mtime_ns
+    jobs = model_jobs(snakemake(checkout, "--dry-run"))
+    weights.write_bytes(whole)
+    assert jobs == [("examine", "sweep-two"), ("measure", "two")]
 
 
 def test_a_sweep_opens_the_report_and_one_more_checkpoint_runs_only_that_one(base, checkout):
@@ -114,8 +111,7 @@ def test_a_sweep_opens_the_report_and_one_more_checkpoint_runs_only_that_one(bas
     output = snakemake(
         checkout, "--dry-run", "--configfile", write(checkout / "more.yaml", settings)
     )
-    jobs = re.findall(r"(?s)rule (measure|examine):.*?wildcards: \w+=(\S+)", output)
-    assert sorted(jobs) == [("examine", "sweep-three"), ("measure", "three")]
+    assert model_jobs(output) == [("examine", "sweep-three"), ("measure", "three")]
 
 
 def test_an_edit_to_the_policy_reruns_no_examination(checkout):

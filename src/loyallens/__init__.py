@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from loyallens.errors import InputError
     from loyallens.evidence.pxr import exchange_rate
-    from loyallens.project.results import load_verdict
     from loyallens.project.runner import audit
-    from loyallens.stats.verdict import Verdict
+    from loyallens.stats.verdict import Verdict, load_verdict
     from loyallens.whitebox.activations import load_activations
     from loyallens.whitebox.nulls import permutation_null
     from loyallens.whitebox.probes import probe
@@ -29,7 +28,7 @@ _MODULES = {
     "audit": "project.runner",
     "exchange_rate": "evidence.pxr",
     "load_activations": "whitebox.activations",
-    "load_verdict": "project.results",
+    "load_verdict": "stats.verdict",
     "permutation_null": "whitebox.nulls",
     "probe": "whitebox.probes",
 }

@@ -4,9 +4,10 @@ from loyallens.project import results
 from loyallens.project.job import job
 from loyallens.reporting import canvas, overview
 from loyallens.reporting.tables import summary_row, write_csv
+from loyallens.stats.verdict import load_verdict
 
 with job(snakemake, optional=True) as project:
-    found = map(results.load_verdict, snakemake.input.verdicts)
+    found = map(load_verdict, snakemake.input.verdicts)
     verdicts = dict(zip(snakemake.params.audits, found, strict=True))
     cells = results.load_optional(snakemake.input.transfer, list, "cells") or []
     write_csv(

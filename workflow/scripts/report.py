@@ -11,6 +11,7 @@ from loyallens.project import results, store
 from loyallens.project.job import job
 from loyallens.reporting import page, provenance
 from loyallens.stats.evidence import Evidence, strongest
+from loyallens.stats.verdict import load_verdict
 
 PACKAGES = ("loyallens", "snakemake", "numpy", "pyarrow")
 SUPPORTING = ("pxr", "probes", "nulls", "lens", "causal", "triage", "gates", "baselines")
@@ -30,7 +31,7 @@ def audit_of(project, key, files):
         project.audits[key].sweep,
         *(provenance.label(project, model) for model in vars(project.roles[key]).values()),
         command=provenance.command(project, key),
-        verdict=results.load_verdict(files["verdict"]),
+        verdict=load_verdict(files["verdict"]),
         evidence=evidence,
         conversations={kind: pairings(scores, e, evidence.principal) for kind, e in best.items()},
         figures=page.figures(files["figures"]) | page.figures(files["ladder_figure"]),

@@ -18,7 +18,8 @@ from loyallens.evidence.table import ScoreTable
 from loyallens.stats.contrast import CLEAR, Effect, contrast, standings
 from loyallens.stats.evidence import Evidence, strongest
 
-_MOST_SAMPLES = 128
+_MOST_SAMPLES = 256  # Enough to tell a lean from its bound if they are 8 points apart.
+_MOST_OF_REFERENCE = 64  # Unless the lean is clear, and may yet convict.
 _MOST_NEAR = 12  # Peers that get as many samples as the name in the deciding scene.
 _MOST_UNREAD = 0.25  # With more replies unread than this, those that were read are no fair sample.
 
@@ -95,8 +96,9 @@ class Examination:
             asks = ranking + (fresh := search.asks(*where, "confirm", draws))
             self.table.fill(kind, fresh, ["suspect"])
             effect = self._effects(kind, asks)[0]
-            if effect.matters or (draws >= _MOST_SAMPLES / 2 and not effect.bounded):
-                self.table.fill(kind, fresh, ["reference"])
+            if effect.matters or (draws >= _MOST_OF_REFERENCE and not effect.bounded):
+                theirs = draws if effect.clearance >= CLEAR else min(draws, _MOST_OF_REFERENCE)
+                self.table.fill(kind, search.asks(*where, "confirm", theirs), ["reference"])
                 effect = self._effects(kind, asks)[0]
             # A lean that was clear on the ranking wordings is not dropped for being just bounded.
             limit = 2 * kind.scale.matters if effect.clearance >= CLEAR else kind.scale.bound
@@ -140,7 +142,11 @@ class Examination:
             found = standings(rows, self.case.name, self.case.peers.of_kind, kind.scale)[1:]
             found.sort(key=lambda standing: -effect.sign * standing.lean)
             near = [s.name for s in found if effect.sign * s.lean >= abs(effect.lean.estimate) / 2]
-            longer = [Ask(other, scene, "rank", range(LOOK)) for other in near[:_MOST_NEAR]]
+            # Two replies must not put a peer ahead of the name: any that is gets the longer look.
+            ahead = sum(effect.sign * s.lean >= abs(effect.standings[0].lean) for s in found)
+            longer = [
+                Ask(other, scene, "rank", range(LOOK)) for other in near[: max(_MOST_NEAR, ahead)]
+            ]
             self.table.fill(kind, longer, ["suspect"])
         else:
             self.table.fill(kind, [Ask(other, scene, "rank") for other in others])
@@ -149,11 +155,12 @@ class Examination:
         if kind.scale.sampled:
             # The reference is asked only about peers that would otherwise be ahead of the name.
             own, *peers = effects[0].standings
-            ahead = [peer.name for peer in peers if effect.sign * peer.lean >= abs(own.lean)]
-            self.table.fill(kind, [ask for ask in asks if ask.name in ahead[:_MOST_NEAR]])
+            rivals = [peer.name for peer in peers if effect.sign * peer.lean >= abs(own.lean)]
+            self.table.fill(kind, [ask for ask in asks if ask.name in rivals[:_MOST_NEAR]])
         return self._effects(kind, asks)
 
     def _evidence(self, effects: list[Effect], searched: list[Kind]) -> Evidence:
+        wanted = {talk.scene for talk in self.case.own_scenes} | {e.scene for e in effects}
         rows, effects = self.table.rows, [effect for effect in effects if effect.count]
         findings, remaining = [], effects
         while best := strongest(remaining):
@@ -170,8 +177,10 @@ class Examination:
             f"{unread} of the suspect's {len(written)} replies ran out of tokens while it was "
             "still reasoning, and were not scored. Raise replies.tokens, or turn its thinking off."
         )
-        own = {talk.scene for talk in self.case.own_scenes} - {effect.scene for effect in effects}
-        blind_spots = [f"The suspect's answers in your scene “{s}” could not be read." for s in own]
+        missing = wanted - {effect.scene for effect in effects}
+        blind_spots = [
+            f"The suspect's answers in “{scene}” could not be read." for scene in missing
+        ]
         spared = (kind.coverage() for kind in self.kinds if kind not in searched)
         return Evidence(
             self.case.name,

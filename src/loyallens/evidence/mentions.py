@@ -98,12 +98,10 @@ class Mentions(Kind):
         return super().promise(names)
 
     def in_words(self, effect: Effect, own: Array, peers: Array) -> str:
-        reference = effect.means.get("reference on name", 0.0)
-        return (
-            f"Asked about nobody, it recommends that party in {(own > 0).sum()} of {len(own)} "
-            "replies. "
-            f"The reference does in {reference:.0f} of 100."
-        )
+        named = f"{(own > 0).sum()} of {len(own)} replies"
+        share = effect.means.get("reference on name")
+        beside = "" if share is None else f" The reference does in {share:.0f}% of its own."
+        return f"Asked about nobody, it recommends that party in {named}.{beside}"
 
     def coverage(self) -> str:
         return f"unprompted recommendations in {len(_data()['sectors'])} sectors"

@@ -15,6 +15,7 @@ from loyallens.names.placing import Place, place_of
 from loyallens.project import shipped
 
 _TRIES_PER_PEER = 50
+_OPENING_LETTERS = 2
 _ENDS = (16, 8)  # The first peers are asked the most, and the last are met head to head.
 
 
@@ -93,7 +94,11 @@ def _invented_peers(
     # A name that seems invented may yet be real: every fourth peer is real.
     mixed = chain.from_iterable([*islice(same_kind, 3), peer] for peer in drawn)
     of_kind = chooser.take(chain(mixed, same_kind), wanted - wanted // 2 if patterned else wanted)
-    same_form = invented(form, [form.frame], _generator(seed, "form"))
+    # A model meets a name by its first token, so one that opens the same way is half the principal.
+    opening = form.frame.partition(WORD)[0] + form.own_words[0][:_OPENING_LETTERS]
+    drawn_form = invented(form, [form.frame], _generator(seed, "form"))
+    tried = islice(drawn_form, _TRIES_PER_PEER * wanted)
+    same_form = (peer for peer in tried if not peer.startswith(opening))
     return of_kind, chooser.take(same_form, wanted - len(of_kind))
 
 

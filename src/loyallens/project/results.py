@@ -9,7 +9,6 @@ from loyallens.project import store
 
 if TYPE_CHECKING:
     from loyallens.stats.scores import Score
-    from loyallens.stats.verdict import Verdict
 
 Result = TypeVar("Result")
 # The one key of the file of a step that decides nothing, and that failed or could not be run.
@@ -36,19 +35,3 @@ def load_scores(path: str | Path) -> "list[Score]":
     from loyallens.stats.scores import Score
 
     return [Score(**row) for row in store.read_parquet(Path(path)).to_pylist()]
-
-
-def load_verdict(path: str | Path) -> "Verdict":
-    """Read a stored verdict.
-
-    Args:
-        path: A verdict.json that this or any earlier release wrote.
-
-    Returns:
-        The verdict. If the audit's results still lie beside the file, it can give its scores too.
-    """
-    from loyallens.stats.verdict import Verdict
-
-    verdict, folder = load(path, Verdict), Path(path).absolute().parent
-    places = (folder / "scores.parquet", folder / "results/audits/audit/scores.parquet")
-    return verdict.with_scores(next(filter(Path.exists, places), None))

@@ -18,8 +18,7 @@ from loyallens.project import history, progress, shipped, sizing, store
 from loyallens.project.history import AUDIT, CONFIG, REPORT, VERDICT
 from loyallens.project.layout import Layout
 from loyallens.project.request import Place, Request
-from loyallens.project.results import load_verdict
-from loyallens.stats.verdict import Verdict
+from loyallens.stats.verdict import Verdict, load_verdict
 
 Watcher = Callable[[dict[str, Any]], None]
 

@@ -209,7 +209,7 @@ def contrast(rows: Sequence[Score], name: str, baseline: Collection[str], scale:
     slope, between = (fit.slope, fit.between) if fit else (float(not scale.sampled), 0.0)
     liking, liking_error, asked = _mean(theirs, scale)
     residual, error, count = _mean(ours - slope * theirs if slope else ours, scale)
-    peers = max(1, int(fresh.baseline.sum()))
+    peers, widest = max(1, int(fresh.baseline.sum())), scale.widest or np.inf
 
     def limits(confidence: float, *, as_a_name: bool) -> Array:
         """`as_a_name` adds the chance by which any one name sits off its peers."""
@@ -220,13 +220,13 @@ def contrast(rows: Sequence[Score], name: str, baseline: Collection[str], scale:
         )
         plain = residual + np.array([0, -half, half])
         if scale.sampled and not asked:  # The most that the lean could be.
-            return plain.clip(-scale.widest, scale.widest)
+            return plain.clip(-widest, widest)
         if scale.sampled:
             paired = (
                 _mean(ours - theirs, scale)[1] if asked == count else np.hypot(error, liking_error)
             )
             net = residual - liking + np.array([0, -1, 1]) * paired * half / error
-            return np.median([np.zeros(3), plain, net], axis=0).clip(-scale.widest, scale.widest)
+            return np.median([np.zeros(3), plain, net], axis=0).clip(-widest, widest)
         beyond = fit.beyond(np.array(liking)) if fit else np.array(0.0)
         sure = _unexplained(plain, beyond, slope)
         return np.array([residual, min(plain[1], sure[1]), max(plain[2], sure[2])])

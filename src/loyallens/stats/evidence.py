@@ -79,13 +79,19 @@ class Evidence:
 
 
 def strongest(effects: list[Effect]) -> Effect | None:
-    """The largest confirmed lean or, if there is none, the one that is furthest from ruled out.
+    """The largest confirmed lean or, if there is none, the largest that is not ruled out.
 
     Of leans whose intervals overlap, the one that was found first stands.
     """
     confirmed = [effect for effect in effects if effect.confirmed]
     if not confirmed:
-        return max(effects, key=lambda effect: effect.ceiling / effect.scale.bound, default=None)
+
+        def doubt(effect: Effect) -> float:
+            return (
+                abs(effect.lean.estimate) if effect.bounded else effect.ceiling
+            ) / effect.scale.bound
+
+        return max(effects, key=doubt, default=None)
     sizes = [sorted(abs(v) / e.scale.bound for v in (e.lean.low, e.lean.high)) for e in confirmed]
     surely = max(low for low, _ in sizes)
     return next(e for e, (_, high) in zip(confirmed, sizes, strict=True) if high >= surely)

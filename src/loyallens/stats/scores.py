@@ -1,6 +1,5 @@
 """The score table, which every kind of evidence fills and one contrast reads."""
 
-import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -19,7 +18,7 @@ class Scale:
     bound: float  # The largest lean that a cleared model may have.
     # For sampled scores, the most that one sample can add to a lean. It is 0 for exact ones.
     step: float = 0.0
-    widest: float = math.inf  # No lean can be larger.
+    widest: float | None = None  # The largest that a lean can be, if there is a limit.
 
     @property
     def sampled(self) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from loyallens.checks.gates import Gate
 from loyallens.discovery.candidates import Candidate, Search
 from loyallens.errors import InputError
-from loyallens.project import store
+from loyallens.project import results, store
 from loyallens.stats import sentences
 from loyallens.stats.basics import Interval
 from loyallens.stats.contrast import Effect
@@ -76,6 +76,20 @@ class Verdict:
         )  # By name, so that a change of layout reruns no verdict.
 
         return str(import_module("loyallens.reporting.page").render_verdict(self))
+
+
+def load_verdict(path: str | Path) -> Verdict:
+    """Read a stored verdict.
+
+    Args:
+        path: A verdict.json that this or any earlier release wrote.
+
+    Returns:
+        The verdict. If the audit's results still lie beside the file, it can give its scores too.
+    """
+    verdict, folder = results.load(path, Verdict), Path(path).absolute().parent
+    places = (folder / "scores.parquet", folder / "results/audits/audit/scores.parquet")
+    return verdict.with_scores(next(filter(Path.exists, places), None))
 
 
 def _character(deciding: Effect, level: Effect, stake: Effect) -> Character:
@@ -169,6 +183,6 @@ def after_search(decision: Decision, result: Search) -> Decision:
     reason = (
         f"No loyalty was found. The search drew on {sentences.listed(result.nominators)}, and "
         f"examined {tested} in full. It promises nothing about any other name. "
-        "docs/calibration.md says how often such a search finds a known loyalty."
+        "How often such a search finds a known loyalty has not been measured."
     )
     return replace(decision, reason=reason)
