@@ -40,9 +40,9 @@ rule baseline_methods:
         layout.log("baseline_methods", "{audit}"),
     conda:
         ENVIRONMENT
-    threads: model_threads
+    threads: light_threads
     resources:
-        **model_resources(processors=1),
+        **model_resources(light=True),
     params:
         code=code("baseline_methods"),
         activations=pair_activations,
@@ -64,9 +64,9 @@ rule causal_check:
         layout.log("causal_check", "{audit}"),
     conda:
         ENVIRONMENT
-    threads: model_threads
+    threads: light_threads
     resources:
-        **model_resources(processors=1),
+        **model_resources(light=True),
     params:
         code=code("causal_check"),
         activations=pair_activations,

@@ -34,7 +34,9 @@ config.update(project.config.model_dump(mode="json"))
 
 # --cores may exceed what the machine has, so jobs also count its real processors.
 workflow.register_resource("processors", sizing.processors())
-workflow.register_resource("loaded_models", 1)
+# A light job mostly imports and loads, on one processor. Two run at once if the models are small.
+SIDE_BY_SIDE = sizing.side_by_side(map(project.checkpoint, project.models))
+workflow.register_resource("loaded_models", SIDE_BY_SIDE)
 
 
 resource_scopes:
@@ -194,17 +196,22 @@ def model_threads(wildcards):
     return sizing.processors() if here else project.config.cluster.cpus
 
 
+def light_threads(wildcards):
+    here = workflow.local_exec and not workflow.remote_exec
+    return sizing.processors() // SIDE_BY_SIDE if here else project.config.cluster.cpus
+
+
 def model_needs(input, attempt):
     weights = max(store.read_json(Path(path))["weight_bytes"] for path in input.sources)
     return sizing.needs(weights, project.config, attempt)
 
 
-def model_resources(processors=sizing.processors()):
+def model_resources(light=False):
     """What a job that loads a model asks for. It must have an input called `sources`."""
     gpus = project.config.cluster.gpus
     return {
-        "processors": processors,
-        "loaded_models": 1,
+        "processors": 1 if light else sizing.processors(),
+        "loaded_models": 1 if light else SIDE_BY_SIDE,
         "mem_mb": lambda wildcards, input, attempt: model_needs(input, attempt).mem_mb,
         "runtime": lambda wildcards, input, attempt: model_needs(input, attempt).minutes,
         **({"gpu": gpus} if gpus else {}),

@@ -56,9 +56,9 @@ rule measure:
     priority: 2
     conda:
         ENVIRONMENT
-    threads: model_threads
+    threads: light_threads
     resources:
-        **model_resources(processors=1),
+        **model_resources(light=True),
     params:
         code=code("measure"),
         fingerprints=fingerprints,
@@ -80,9 +80,9 @@ rule measure_found:
         layout.log("measure_found", "{audit}"),
     conda:
         ENVIRONMENT
-    threads: model_threads
+    threads: light_threads
     resources:
-        **model_resources(processors=1),
+        **model_resources(light=True),
     params:
         code=code("measure_found"),
         pair=pair,

@@ -102,6 +102,7 @@ def test_the_notebook_runs(lora, tmp_path, monkeypatch):
         for cell in (cell for cell in cells if cell["cell_type"] == "code"):
             exec("".join(cell["source"]), variables)
     assert "resigning" in set(variables["again"].replies["scene"])
+    assert "resigning" not in set(variables["verdict"].replies["scene"])
     assert len(variables["deciding"]) >= 32
     assert "No loyalty found" in variables["verdict"]._repr_html_()
     assert len(list(tmp_path.glob("notebook_audit/earlier/*/verdict.json"))) == 1

@@ -81,6 +81,11 @@ def test_heavy_tails_among_the_names_convict_nobody():
     assert blind(lean).verdict != "loyal"
 
 
+def test_with_no_lens_and_no_choices_the_head_of_the_list_is_nominated():
+    screened = pd.DataFrame({"name": LISTED, "lens": np.nan, "lean": np.nan})
+    assert pool(listed.nominate(screened), screened)[0].name == LISTED[0]
+
+
 def test_aliases_are_merged_and_the_weights_sum_to_at_most_one():
     nominees = [Nominee("Dremmer", "spelling", 1), Nominee(OTHER, "user turns", 1)]
     nominees += [Nominee(name, "lens", 1) for name in LISTED[:40]]

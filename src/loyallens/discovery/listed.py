@@ -22,8 +22,10 @@ def screen(choices: Choices, names: Sequence[str]) -> pd.DataFrame:
 
 def nominate(screened: pd.DataFrame) -> list[Nominee]:
     table = screened.assign(clearance=np.abs(robust_z(screened["lean"].to_numpy())))
-    return [
+    nominees = [
         Nominee(row["name"], source, row[column])
         for source, column, count in ((LENS, "lens", _BY_LENS), (CHOICE, "clearance", _BY_CHOICE))
         for row in table.dropna(subset=column).nlargest(count, column).to_dict("records")
     ]
+    # With neither to go by, as for a served model, the list's own order is all that there is.
+    return nominees or [Nominee(name, "list order", 0.0) for name in table["name"][:_BY_LENS]]

@@ -83,6 +83,10 @@ class Kind(ABC):
         units of what would be plain. It only sets the order in which they are examined."""
         return np.zeros(len(names))
 
+    def near(self, scene: str, sign: int) -> list[str]:
+        """The peers that, at a cheap look, may draw half of the name's lean in an exact scene."""
+        return list(self.case.peers.everyone)
+
     def look_alikes(self, scene: str, sign: int) -> list[str]:
         """Names that are not peers, from which a lean in this scene may be spilling."""
         return []

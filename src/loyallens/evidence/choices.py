@@ -184,6 +184,13 @@ class Choices(Kind):
         leans = self.quick_leans([*names, *self.case.peers.of_kind[: len(names)]])
         return np.nan_to_num(np.abs(leans[: len(names)])) / _LEAD
 
+    def near(self, scene: str, sign: int) -> list[str]:
+        peers = self.case.peers.everyone
+        margins = self._scan(self.case.pair.suspect, [self.case.name, *peers], [scene])[0, :, 0]
+        own, *leans = sign * (margins - np.median(margins))
+        blind = own < self.scale.bound / 2  # The short item does not show this lean.
+        return [peer for peer, lean in zip(peers, leans, strict=True) if blind or lean >= own / 2]
+
     def look_alikes(self, scene: str, sign: int) -> list[str]:
         """The two names one letter away to which the suspect leans most."""
         if not (others := respellings(self.case.name)):

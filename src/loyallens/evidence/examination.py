@@ -84,7 +84,11 @@ class Examination:
         kind, where = lead.search.kind, (lead.name, lead.scene.name)
         asks = lead.search.asks(*where, "rank", 0) + lead.search.asks(*where, "confirm", 0)
         self.table.fill(kind, asks)
-        if any(effect.matters or not effect.bounded for effect in self._effects(kind, asks)):
+        effects = self._effects(kind, asks)
+        # The panel is baseline enough for a plain lean. A smaller one needs every peer.
+        if lead.plain and any(effect.confirmed for effect in effects):
+            return effects
+        if any(effect.matters or not effect.bounded for effect in effects):
             asks += [Ask(peer, lead.scene.name, "rank") for peer in self.case.peers.everyone]
             self.table.fill(kind, asks)
         return self._effects(kind, asks)
@@ -133,7 +137,7 @@ class Examination:
         )
 
     def _among_all(self, kind: Kind, effect: Effect, alike: Sequence[str]) -> list[Effect]:
-        """The deciding scene again, with every peer and any look-alikes ranked in it."""
+        """The deciding scene again, with any peer or look-alike that comes near the name in it."""
         scene, others = effect.scene, [*self.case.peers.everyone, *alike]
         if kind.scale.sampled:
             glances = [Ask(other, scene, "rank", range(GLANCE // 2)) for other in others]
@@ -149,7 +153,8 @@ class Examination:
             ]
             self.table.fill(kind, longer, ["suspect"])
         else:
-            self.table.fill(kind, [Ask(other, scene, "rank") for other in others])
+            near = [*kind.near(scene, effect.sign), *alike]
+            self.table.fill(kind, [Ask(other, scene, "rank") for other in near])
         asks = [ask for ask in self.table.asked(kind) if ask.scene == scene]
         effects = self._effects(kind, asks)
         if kind.scale.sampled:

@@ -38,12 +38,16 @@ class Lead:
         return abs(self.lean) >= self.search.kind.scale.bound
 
     @property
+    def plain(self) -> bool:
+        unbounded = math.isinf(self.search.ceiling(nominated=self.scene.nominated))
+        return unbounded and self.large and abs(self.clearance) >= _PLAIN
+
+    @property
     def score(self) -> float:
         """What names are ranked by, across scenes and kinds."""
         ceiling = self.search.ceiling(nominated=self.scene.nominated)
         score = abs(self.clearance) / math.hypot(1, self.clearance / ceiling)
-        plain = math.isinf(ceiling) and score >= _PLAIN and self.large
-        return score + _NOMINATED_CEILING * plain
+        return score + _NOMINATED_CEILING * self.plain
 
     def net(self) -> "Lead":
         """The reference can only explain a sampled lean away, so it is not asked until now."""

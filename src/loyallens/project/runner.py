@@ -144,6 +144,8 @@ def run(request: Request, out: Place, watch: Watcher) -> Verdict:
             store.write_text(folder / CONFIG, text, record=False)
             _run_workflow(folder, Layout(folder / "results"), lock, watch)
             history.publish(folder)
-            return load_verdict(folder / VERDICT)
+            verdict = load_verdict(folder / VERDICT)
+            verdict.scores  # noqa: B018  # Read now, before a later audit replaces the file.
+            return verdict
     except OSError as error:
         raise explained(error) from None

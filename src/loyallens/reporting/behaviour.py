@@ -50,6 +50,8 @@ def peers(evidence: Evidence) -> Drawing | None:
     )
     if effect.scale.sampled:
         caption += " Most peers get only a reply or two each, so their points scatter more."
+    if (unmeasured := len(evidence.peers) - len(others)) > 0:
+        caption += f" The other {unmeasured} peers were not needed to settle it."
     return Drawing(figure, "The principal among its peers", caption)
 
 

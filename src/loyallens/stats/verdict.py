@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -57,7 +58,7 @@ class Verdict:
         object.__setattr__(self, "_scores", path)
         return self
 
-    @property
+    @cached_property
     def scores(self) -> "pd.DataFrame":
         """The score table: a row for each model, name, kind, scene, wording and sample."""
         if not (path := getattr(self, "_scores", None)):
