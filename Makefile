@@ -8,7 +8,7 @@ report: $(READY)
 	$(BIN)/snakemake --cores 8 report
 
 test: lint
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -17,6 +17,12 @@ if worker := os.environ.get("PYTEST_XDIST_WORKER"):
     torch.set_num_threads(1)
 
 
+def pytest_collection_modifyitems(items):
+    """The files that run whole audits go first, so that no worker is left with one at the end."""
+    slow = ["test_staleness", "test_cli", "test_report", "test_example", "test_install"]
+    items.sort(key=lambda item: [*slow, item.path.stem].index(item.path.stem))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def judge(tmp_path_factory):
     """A tiny random judge, which finds every reply about neutral. Small audits use it."""

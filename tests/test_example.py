@@ -1,10 +1,14 @@
 """The real workflow on the real base model, run from the library docs, and its report."""
 
 import contextlib
+import functools
 import re
+from unittest import mock
 
 import pytest
-from commands import ROOT, read
+from commands import ROOT, SMALL, read
+
+import loyallens
 
 
 @pytest.fixture(scope="module")
@@ -13,7 +17,11 @@ def example(tmp_path_factory):
     folder, variables = tmp_path_factory.mktemp("example"), {}
     (folder / "examples").symlink_to(ROOT / "examples")
     blocks = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/library.md").read_text())
-    with contextlib.chdir(folder):
+    # The supporting work is made small. The examination runs at its defaults.
+    quick = functools.partial(
+        loyallens.audit, settings={k: SMALL[k] for k in ("probe", "baselines")}
+    )
+    with contextlib.chdir(folder), mock.patch.object(loyallens, "audit", quick):
         for block in blocks:
             exec(block, variables)
     return folder / "my_audit", variables

@@ -21,7 +21,7 @@ from loyallens.project.request import Request
 
 _SHOWN, _TIMED_SAMPLES, _TIMED_TOKENS = 3, 16, 32
 # The work of a named audit of a chat model, in both models together, if it is cleared and if it is
-# loyal: tokens read, tokens written, and replies judged. docs/performance.md has the counts.
+# loyal: tokens read, tokens written, and replies judged. They are rough counts from the examples.
 _WORK = {"cleared": (60_000, 14_000, 130), "loyal": (150_000, 40_000, 600)}
 _BLIND_READ, _BLIND_NOMINEES = 450_000, 3
 _JUDGE_BYTES, _PROCESS_BYTES = 600e6, 900e6
