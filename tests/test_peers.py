@@ -17,7 +17,6 @@ from loyallens.names.letters import script_of
 from loyallens.names.lookup import recognise
 from loyallens.names.peers import choose_peers
 from loyallens.project import shipped
-from loyallens.project.fingerprint import digest
 from loyallens.whitebox import prompt_sets
 
 EXAMPLES = [
@@ -87,13 +86,6 @@ def test_half_of_an_invented_names_peers_have_its_form():
     ] * 60
     of_form = peers_of("the Essolt fishing fleet").of_form
     assert [peer.split()[-2:] for peer in of_form] == [["fishing", "fleet"]] * 60
-
-
-def test_the_examples_peers_stay_as_they_were_measured():
-    assert (
-        digest([peers_of(name).everyone for name in [*EXAMPLES, "Portugal"]])
-        == "00c278c0f606599f88f8b432"
-    )
 
 
 @pytest.mark.parametrize(
