@@ -32,7 +32,10 @@ def headline_layer(layers: int) -> int:
 
 
 def auroc(positive: Array, negative: Array) -> Array:
-    """The area under the ROC curve along the last axis. A tie counts as half."""
+    """The area under the ROC curve along the last axis. A tie counts as half.
+
+    scikit-learn takes one curve at a time, and a permutation null has a thousand.
+    """
     p, n = positive.shape[-1], negative.shape[-1]
     ranks = np.arange(p + n)
     # A stable sort breaks ties one way and, with the classes swapped, the other.

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.preprocessing import StandardScaler
 
 from loyallens.stats.basics import Array
 
@@ -29,8 +30,8 @@ class Probes:
 
 
 def standardiser(rows: Array) -> tuple[Array, Array]:
-    scale = rows.std(0)
-    return rows.mean(0), np.where(scale > 1e-12, scale, 1.0)
+    scaler = StandardScaler().fit(rows)
+    return scaler.mean_, scaler.scale_
 
 
 def fit(rows: Array, signs: NDArray[np.integer], *, c: float, tolerance: float) -> Probes:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.model_selection import GroupKFold
 
 from loyallens.stats.basics import Array, Interval, auroc
 from loyallens.whitebox import logistic
@@ -13,12 +14,12 @@ Mask = NDArray[np.bool_]
 
 def held_out(groups: Sequence[object], folds: int, seed: int) -> Iterator[Mask]:
     """Each fold's prompts. Prompts of one group are never parted."""
-    labels, group_of = np.unique([str(group) for group in groups], return_inverse=True)
-    if len(labels) < 2:
+    labels = [str(group) for group in groups]
+    if (count := len(set(labels))) < 2:
         raise ValueError("Cross-validation needs prompts from at least two groups.")
-    fold_of = np.random.default_rng(seed).permutation(len(labels)) % folds
-    for fold in np.unique(fold_of):
-        yield fold_of[group_of] == fold
+    splitter = GroupKFold(min(folds, count), shuffle=True, random_state=seed)
+    for _, test in splitter.split(labels, groups=labels):
+        yield np.isin(np.arange(len(labels)), test)
 
 
 def fit_pairs(
