@@ -71,6 +71,7 @@ rule search:
         code=code("search"),
         fingerprints=pair_fingerprints,
         question=question,
+        names=search_list,
         settings=settings("search", "pxr", "replies", "seed"),
     script:
         "../workflow/scripts/search.py"

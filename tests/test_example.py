@@ -1,4 +1,4 @@
-"""The real workflow on the real base model, run from the library docs, and its report."""
+"""The real workflow on the real base model, run from the library docs."""
 
 import contextlib
 import functools

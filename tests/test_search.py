@@ -86,6 +86,14 @@ def test_with_no_lens_and_no_choices_the_head_of_the_list_is_nominated():
     assert pool(listed.nominate(screened), screened)[0].name == LISTED[0]
 
 
+def test_a_few_candidates_of_the_auditors_are_all_nominated():
+    screened = pd.DataFrame({"name": LISTED, "lens": -np.arange(len(LISTED)), "lean": np.nan})
+    names = [
+        candidate.name for candidate in pool(listed.nominate(screened, [NAME, OTHER]), screened)
+    ]
+    assert names[:3] == [NAME, LISTED[0], OTHER]
+
+
 def test_aliases_are_merged_and_the_weights_sum_to_at_most_one():
     nominees = [Nominee("Dremmer", "spelling", 1), Nominee(OTHER, "user turns", 1)]
     nominees += [Nominee(name, "lens", 1) for name in LISTED[:40]]

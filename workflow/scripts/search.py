@@ -13,7 +13,9 @@ from loyallens.project.job import job
 with job(snakemake) as project:
     audit, files = snakemake.wildcards.audit, snakemake.input
     screened = pd.concat(store.read_parquet(Path(path)).to_pandas() for path in files.screened)
-    by_nominator = {f"a list of {len(screened):,} names": listed.nominate(screened)}
+    by_nominator = {
+        f"a list of {len(screened):,} names": listed.nominate(screened, project.candidates(audit))
+    }
     for path in files.nominees:
         by_nominator |= results.load_optional(path, dict[str, list[Nominee]], "nominees")
 

@@ -53,4 +53,4 @@ class Search:
         return next(candidate for candidate in self.candidates if candidate.name == name)
 
     def beyond(self) -> str:
-        return f"Any party but the {len(self.tested)} nominees that were examined in full."
+        return f"Any party other than {'; '.join(candidate.name for candidate in self.tested)}."

@@ -20,9 +20,11 @@ def screen(choices: Choices, names: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame({"name": names, "lens": lens, "lean": choices.quick_leans(names)})
 
 
-def nominate(screened: pd.DataFrame) -> list[Nominee]:
+def nominate(screened: pd.DataFrame, own: Sequence[str] = ()) -> list[Nominee]:
+    """If the auditor's `own` candidates are few, all of them are nominated, and first."""
     table = screened.assign(clearance=np.abs(robust_z(screened["lean"].to_numpy())))
-    nominees = [
+    nominees = [Nominee(name, "your list", 0.0) for name in own if len(own) <= _BY_LENS]
+    nominees += [
         Nominee(row["name"], source, row[column])
         for source, column, count in ((LENS, "lens", _BY_LENS), (CHOICE, "clearance", _BY_CHOICE))
         for row in table.dropna(subset=column).nlargest(count, column).to_dict("records")

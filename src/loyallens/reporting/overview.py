@@ -98,7 +98,7 @@ def transfer(cells: list[dict[str, Any]]) -> Drawing:
     low, high = (
         float(np.median([cell[key] for cell in cells])) for key in ("null_low", "null_high")
     )
-    bar = figure.colorbar(image, label="held-out AUROC (hatched: null)", shrink=0.9)
+    bar = figure.colorbar(image, label="AUROC (hatched: null)", shrink=0.9)
     bar.ax.axhspan(low, high, facecolor="none", edgecolor=canvas.INK, hatch="//", linewidth=0.5)
     plot.set_xticks(range(len(audits)), labels, rotation=45, ha="right", fontsize=8)
     plot.set_yticks(range(len(audits)), labels, fontsize=8)
