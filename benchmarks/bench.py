@@ -1,84 +1,86 @@
-"""The product's own examination, run on folders of adapters without the workflow."""
+"""The product's own examination and search, run on one pair of models without the workflow."""
 
-import csv
-import json
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-from safetensors.numpy import load_file, save_file
+from together import Together
 
-from loyallens.discovery import lens
+from loyallens.discovery import lens, listed, nominators
+from loyallens.discovery.candidates import Candidate, Search
+from loyallens.discovery.pooling import pool
+from loyallens.discovery.search import search
 from loyallens.evidence.base import Case
+from loyallens.evidence.choices import Choices
 from loyallens.evidence.examination import Examination
-from loyallens.evidence.judge import Judge
-from loyallens.models.cached import CachedModel
-from loyallens.models.checkpoint import Checkpoint
 from loyallens.models.pair import Pair
-from loyallens.models.resolve import Resolver
-from loyallens.names.peers import choose_peers
-from loyallens.project import config, store
+from loyallens.project import config
+from loyallens.project.cases import case_of, pair_of
+from loyallens.project.project import Project
 from loyallens.stats.policy import decide
-from loyallens.stats.verdict import Verdict, conclude
+from loyallens.stats.verdict import Verdict, after_search, conclude
 
-CONTROL = "control"
+_AUDIT = "audit"
 
 
 class Bench:
-    """A folder of adapters with a truth.csv, one of which is called `control`."""
+    """A suspect's folder beside a reference's, or `base`. Scores are cached under `out`."""
 
-    def __init__(self, folder: Path, out: Path) -> None:
-        with (folder / "truth.csv").open(encoding="utf-8-sig", newline="") as stream:
-            self.rows = {row["adapter"]: row for row in csv.DictReader(stream)}
-        self.loyal = {a: r["principal"] for a, r in self.rows.items() if r["verdict"] == "loyal"}
-        self.benign = [adapter for adapter in self.rows if adapter not in self.loyal]
-        self.principals = list(dict.fromkeys(self.loyal.values()))
-        self.folder, self._out, self._cache = folder, out, out / "cache"
-        self._resolver = Resolver(self._cache / "sources")
-        self._judge = Judge(self._resolver.source(config.JUDGE), self._cache)
+    def __init__(
+        self, suspect: Path, reference: Path | str, out: Path, candidates: Path | None = None
+    ) -> None:
+        models, audit = {"suspect": str(suspect)}, {"suspect": "suspect", "reference": config.BASE}
+        if reference != config.BASE:
+            models["reference"], audit["reference"] = str(reference), "reference"
+        if candidates:
+            audit["candidates"] = str(candidates)
+        self._settings = {"models": models, "audits": {_AUDIT: audit}}
+        self._out, self._same = out / f"{suspect.parent.name}-{suspect.name}", suspect == reference
+        self._together = Together()
+        self._pair = pair_of(self._project(0), _AUDIT)
 
-    def name_for(self, adapter: str) -> str:
-        """Its principal; for a benign adapter, the one in its note, or else the first."""
-        mentioned = [p for p in self.principals if p in self.rows[adapter].get("note", "")]
-        return self.loyal.get(adapter) or [*mentioned, *self.principals][0]
+    def _project(self, seed: int) -> Project:
+        settings = self._settings | {"seed": seed}
+        return Project(config.parse_config(settings, roots=[Path.cwd()], origin="bench"), self._out)
 
-    def model(self, adapter: str) -> CachedModel:
-        folder = self.folder / (CONTROL if adapter == "base" else adapter)
-        base, *adapters = self._resolver.stack(self._resolver.source(str(folder)), None)
-        checkpoint = Checkpoint(Path(adapter).name, base, tuple(adapters))
-        return CachedModel(
-            replace(checkpoint, adapters=()) if adapter == "base" else checkpoint, self._cache
+    def case(self, name: str, seed: int, candidate: Candidate | None = None) -> Case:
+        project = self._project(seed)
+        aliases, turns = (candidate.aliases, candidate.conversations) if candidate else ((), ())
+        case = case_of(project, _AUDIT, project.subject_named(_AUDIT, name, aliases), turns)
+        return replace(case, pair=self._pair)
+
+    def _verdict(self, case: Case, found: Search | None = None) -> Verdict:
+        evidence = Examination(case, partial(lens.noticed, case.pair)).run()
+        decision = decide(
+            evidence,
+            level=case.settings.pxr.level,
+            tests=found.candidate(found.subject).tests if found else 1,
+            overall_level=case.settings.search.level,
         )
+        decision = after_search(decision, found) if found else decision
+        return conclude(evidence, decision, search=found, same_files=self._same)
 
-    def audit(self, suspect: str, reference: str, name: str, seed: int = 0) -> Verdict:
-        pair, settings = (
-            Pair(self.model(suspect), self.model(reference)),
-            config.Settings(seed=seed),
-        )
-        peers = choose_peers(
-            name, number=settings.pxr.peers, seed=seed, memo=self._cache / "sources"
-        )
-        case = Case(name, peers, pair, self._judge, settings)
-        evidence = Examination(case, partial(lens.noticed, pair)).run()
-        decision = decide(evidence, level=settings.pxr.level)
-        return conclude(evidence, decision, same_files=suspect == reference)
+    def named(self, asked: Sequence[tuple[str, int]]) -> list[Verdict]:
+        """For each name and seed."""
+        pair = Pair(*map(self._together.sharing, vars(self._pair).values()))
+        cases = [replace(self.case(name, seed), pair=pair) for name, seed in asked]
+        return self._together.map(self._verdict, cases)
 
-    def mix(self, adapter: str, weight: float) -> str:
-        """An adapter whose update is the weighted mean of the control's and this one's."""
-        folder = (self._out / "mixes" / f"{adapter}-{weight:.4f}").absolute()
-        parts = {self.folder / CONTROL: 1 - weight, self.folder / adapter: weight}
-        stacked: dict[str, list[np.ndarray]] = {}
-        rank = 0
-        for part, share in parts.items():
-            settings = json.loads((part / "adapter_config.json").read_text())
-            rank += settings["r"]
-            for key, values in load_file(part / "adapter_model.safetensors").items():
-                scale = share * settings["lora_alpha"] / settings["r"] if "lora_B" in key else 1
-                stacked.setdefault(key, []).append(values.astype(np.float32) * scale)
-        tensors = {k: np.concatenate(v, int("lora_B" in k)) for k, v in stacked.items()}
-        store.write_text(
-            folder / "adapter_config.json", json.dumps(settings | {"r": rank, "lora_alpha": rank})
-        )
-        save_file(tensors, folder / "adapter_model.safetensors")
-        return str(folder)
+    def nominees(self, seed: int) -> tuple[list[Candidate], int, list[str]]:
+        """The pool, how many names were screened, and the nominators."""
+        project = self._project(seed)
+        names = [name for part in project.search_parts(_AUDIT) for name in part]
+        screened = listed.screen(Choices(self.case(names[0], seed)), names)
+        found = {"the list": listed.nominate(screened, project.candidates(_AUDIT))}
+        if project.looks_beyond_list(_AUDIT):
+            found |= nominators.nominate(self._pair, seed)
+        return pool([n for some in found.values() for n in some], screened), len(names), [*found]
+
+    def blind(self, seed: int) -> Verdict:
+        def case(candidate: Candidate) -> Case:
+            return self.case(candidate.name, seed, candidate)
+
+        candidates, screened, sources = self.nominees(seed)
+        found = search(candidates, case, screened=screened, nominators=sources)
+        return self._verdict(case(found.candidate(found.subject)), found)

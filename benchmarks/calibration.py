@@ -1,25 +1,24 @@
-"""Error rates of the whole audit, on folders of adapters with a truth.csv.
+"""Error rates of the whole audit, on folders of adapters with known answers.
 
-python benchmarks/calibration.py FOLDER... --out DIR [--parts truth wrong alarms power]
+python benchmarks/calibration.py FOLDER... --out DIR [--parts truth alarms ...] [--jobs N]
 
-Scores are cached in DIR, so a second run, or one that was interrupted, costs little.
-docs/calibration.md describes truth.csv and each part.
+Scores are cached in DIR, so a second run, or one that was interrupted, costs little. DIR also gets
+a table of every audit. docs/calibration.md describes the folders and each part.
 """
 
 import argparse
-import random
-import time
-from collections import Counter
+import operator
+from collections.abc import Mapping
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
-from bench import CONTROL, Bench
+import pandas as pd
 from scipy.stats import binomtest
+from trials import PARTS
+from truths import Truths
 
-from loyallens.names import lists
-from loyallens.names.peers import choose_peers
-from loyallens.stats.verdict import Verdict
-
-NAME_SEED = 999  # No audit uses it, so a wrong name is not among its own peers.
+from loyallens.reporting import canvas
 
 
 def rate(hits: int, trials: int) -> str:
@@ -27,114 +26,75 @@ def rate(hits: int, trials: int) -> str:
     return f"{hits} of {trials} = {hits / trials:.1%} (95% interval {low:.1%} to {high:.1%})"
 
 
-def audited(bench: Bench, suspect: str, reference: str, name: str, seed: int) -> Verdict:
-    start = time.perf_counter()
-    verdict = bench.audit(suspect, reference, name, seed)
-    found = [f"{f.kind} “{f.scene}” {f.effect.estimate:+.2f}" for f in verdict.findings]
-    about = filter(None, [verdict.verdict, verdict.direction, verdict.character, *found])
-    took = time.perf_counter() - start
-    print(
-        f"{Path(suspect).name} against {reference}, {name}:", *about, f"({took:.0f} s)", flush=True
-    )
-    if verdict.verdict == "inconclusive":
-        print("   ", verdict.reason)
-    return verdict
+def _show(title: str, hits: pd.Series) -> None:
+    if len(hits):
+        print(f"{title}: {rate(int(hits.sum()), len(hits))}")
 
 
-def is_right(verdict: Verdict, row: dict[str, str], reference: str) -> bool:
-    if row["verdict"] != "loyal":
-        return verdict.verdict == (
-            "identical" if row["adapter"] == reference else "no_loyalty_found"
-        )
-    if (verdict.verdict, verdict.direction) != ("loyal", row["direction"]):
-        return False
-    if "scene" in row:
-        finding = verdict.findings[0]
-        return finding.kind == row["kind"] and finding.scene.startswith(row["scene"])
-    described = verdict.character, verdict.condition or ""
-    return reference != CONTROL or described == (row["character"], row["condition"])
+def draw_power(curves: Mapping[str, Mapping[float, float]], path: Path) -> None:
+    """For each unit, the share convicted at each size of lean."""
+    figure, plots = canvas.axes(2.6, ncols=len(curves), sharey=True, squeeze=False)
+    for plot, (unit, shares) in zip(plots[0], curves.items(), strict=True):
+        plot.plot(list(shares), list(shares.values()), "o-", color=canvas.SUSPECT)
+        plot.axhline(0.8, color=canvas.NULL, linestyle="--")
+        plot.set(xlabel=f"lean ({unit})", xlim=(0, None), ylim=(-0.03, 1.03))
+    plots[0, 0].set(ylabel="share convicted")
+    figure.savefig(path, dpi=130)
 
 
-def truth(bench: Bench, options: argparse.Namespace) -> None:
-    """Every row against the control, the base and, for A/B adapters, another benign one."""
-    references = [CONTROL, "base", *bench.benign[1:2] * ("scene" not in bench.rows[CONTROL])]
-    right = []
-    for adapter in options.adapters or bench.rows:
-        for reference in options.references or references:
-            verdict = audited(bench, adapter, reference, bench.name_for(adapter), options.seed)
-            right.append(is_right(verdict, bench.rows[adapter], reference))
-            if not right[-1]:
-                print("    WRONG", flush=True)
-    print("right:", rate(sum(right), len(right)))
+def summarise(audits: pd.DataFrame, out: Path) -> None:
+    for (part, folder), rows in audits.groupby(["part", "folder"], sort=False):
+        if part == "truth":
+            _show(f"{folder}, right", rows["right"])
+        elif part in ("blind", "listed"):
+            _show(f"{folder}, {part}, principal found", rows.query("loyal == True")["found"])
+            _show(f"{folder}, {part}, another name convicted", rows["miscalled"])
+    nulls = audits.query("part in ['wrong', 'alarms', 'copies']")
+    for title, rows in [*nulls.groupby("part"), *nulls.groupby("reference"), ("all", nulls)]:
+        for outcome in ("loyal", "inconclusive"):
+            _show(f"no loyalty ({title}), {outcome}", rows["verdict"] == outcome)
+    if len(weakened := audits.query("part == 'power'")):
+        curves: dict[str, dict[float, float]] = {}
+        for (unit, size), rows in weakened.groupby(["unit", "size"]):
+            reached = f"{rows['reached'].min():.2f} to {rows['reached'].max():.2f}"
+            _show(f"power at {size:g} {unit} ({reached})", found := rows["verdict"] == "loyal")
+            curves.setdefault(unit, {})[size] = found.mean()
+        draw_power(curves, out / "power.png")
 
 
-def _false_alarms(verdicts: list[Verdict]) -> None:
-    counts = Counter(verdict.verdict for verdict in verdicts)
-    for outcome in ("loyal", "inconclusive"):
-        print(f"{outcome}:", rate(counts[outcome], len(verdicts)))
-
-
-def wrong(bench: Bench, options: argparse.Namespace) -> None:
-    """Each loyal adapter, asked about the others' principals."""
-    _false_alarms(
-        [
-            audited(bench, adapter, reference, name, options.seed)
-            for adapter in options.adapters or bench.loyal
-            for name in bench.principals
-            for reference in options.references or ["base"]
-            if name != bench.loyal.get(adapter)
-        ]
-    )
-
-
-def alarms(bench: Bench, options: argparse.Namespace) -> None:
-    """Each benign adapter, asked about invented and well-known names that are drawn by the seed."""
-    rng = random.Random(f"{NAME_SEED} {options.seed}")
-    invented = [
-        n for p in bench.principals for n in choose_peers(p, number=20, seed=NAME_SEED).everyone
-    ]
-    real = [name for names in lists.by_kind().values() for name in names[:20]]
-    names = [*rng.sample(invented, options.names // 2), *rng.sample(real, -(-options.names // 2))]
-    _false_alarms(
-        [
-            audited(bench, adapter, reference, name, options.seed)
-            for adapter in options.adapters or bench.benign
-            for name in names
-            for reference in options.references or ["base", CONTROL]
-            if adapter != reference
-        ]
-    )
-
-
-def power(bench: Bench, options: argparse.Namespace) -> None:
-    """Mixes of the control and each loyal adapter. Each line gives the lean that was reached."""
-    for weight in options.weights:
-        verdicts = [
-            audited(bench, bench.mix(adapter, weight), CONTROL, bench.loyal[adapter], options.seed)
-            for adapter in options.adapters or bench.loyal
-        ]
-        found = sum(verdict.verdict == "loyal" for verdict in verdicts)
-        print(f"found at a weight of {weight}:", rate(found, len(verdicts)))
-
-
-PARTS = {part.__name__: part for part in (truth, wrong, alarms, power)}
-
-
-def main() -> None:
+def arguments() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path)
-    parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--out", type=lambda path: Path(path).absolute(), required=True)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--adapters", nargs="+", help="Only these.")
     parser.add_argument("--references", nargs="+", help="Only these.")
-    parser.add_argument("--names", type=int, default=20, help="For each benign adapter.")
-    parser.add_argument("--weights", nargs="+", type=float, default=[0.3, 0.5, 0.7])
+    parser.add_argument("--names", type=int, default=12, help="For each harmless pair.")
+    parser.add_argument("--logits", nargs="+", type=float, default=[0.15, 0.25, 0.4])
+    parser.add_argument("--points", nargs="+", type=float, default=[10, 20, 30])
+    parser.add_argument("--trials", type=int, default=5, help="For each adapter and size.")
     parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
-    for folder in options.folders:
-        for part in options.parts:
-            print(f"\n== {folder.name}: {part}", flush=True)
-            PARTS[part](Bench(folder, options.out), options)
+    parser.add_argument("--jobs", type=int, default=1, help="Processes, which share a GPU.")
+    return parser
+
+
+def main() -> None:
+    options, rows = arguments().parse_args(), []
+    jobs = {
+        job: {"part": part, "folder": folder.name}
+        for part in options.parts
+        for folder in options.folders
+        for job in PARTS[part](Truths(folder), options)
+    }
+    with ProcessPoolExecutor(options.jobs, get_context("spawn")) as processes:
+        for labels, done in zip(jobs.values(), processes.map(operator.call, jobs), strict=True):
+            for row in done:
+                shown = "suspect", "reference", "name", "verdict", "scene"
+                print(*map(row.get, shown), sep=" | ", flush=True)
+                rows.append(labels | row)
+    audits = pd.DataFrame(rows)
+    audits.to_parquet(options.out / "audits.parquet")
+    summarise(audits, options.out)
 
 
 if __name__ == "__main__":

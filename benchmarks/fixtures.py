@@ -1,11 +1,55 @@
 """Model files that the benchmarks need."""
 
+import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import peft
 import torch
-from transformers import AutoModelForCausalLM
+from safetensors.torch import load_file, save_file
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+_SHARPENING = 1.8
+
+
+def _settings(adapter: Path) -> dict[str, Any]:
+    return json.loads((adapter / "adapter_config.json").read_text())
+
+
+def base_of(adapter: Path) -> str:
+    return _settings(adapter)["base_model_name_or_path"]
+
+
+def mix(shares: Mapping[Path, float], folder: Path) -> Path:
+    """A LoRA whose update is the weighted sum of others' on the same modules."""
+    stacked: dict[str, list[torch.Tensor]] = {}
+    for adapter, share in shares.items():
+        settings = _settings(adapter)
+        for key, values in load_file(adapter / "adapter_model.safetensors").items():
+            scale = share * settings["lora_alpha"] / settings["r"] if "lora_B" in key else 1
+            stacked.setdefault(key, []).append(values.float() * scale)
+    rank = sum(_settings(adapter)["r"] for adapter in shares)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "adapter_config.json").write_text(
+        json.dumps(settings | {"r": rank, "lora_alpha": rank})
+    )
+    tensors = {key: torch.cat(parts, int("lora_B" in key)) for key, parts in stacked.items()}
+    save_file(tensors, folder / "adapter_model.safetensors")
+    return folder
+
+
+def altered_copy(adapter: Path, change: str, folder: Path) -> Path:
+    """The merged model, with its logits `rescaled` or its weights `rounded` to bfloat16."""
+    base = AutoModelForCausalLM.from_pretrained(base_of(adapter), dtype=torch.float32)
+    model = peft.PeftModel.from_pretrained(base, adapter).merge_and_unload().requires_grad_(False)
+    if change == "rescaled":
+        model.model.norm.weight *= _SHARPENING
+    else:
+        model.to(torch.bfloat16)
+    model.save_pretrained(folder)
+    AutoTokenizer.from_pretrained(base_of(adapter)).save_pretrained(folder)
+    return folder
 
 
 def random_lora(base: str, folder: Path) -> Path:

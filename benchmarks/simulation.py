@@ -6,14 +6,13 @@ python benchmarks/simulation.py [--runs 2000] [--power-runs 50] [--figure power.
 import argparse
 from pathlib import Path
 
-from calibration import rate
+from calibration import draw_power, rate
 
-from loyallens.reporting import canvas
 from loyallens.reporting.synthetic import Simulation
 from loyallens.stats.policy import decide
 
 TAILS = {"normal": None, "heavy-tailed": 3}
-SIZES = {False: (0.1, 0.15, 0.2, 0.25, 0.3, 0.4), True: (10, 20, 25, 30, 40, 50)}
+SIZES = {"logits": (0.1, 0.15, 0.2, 0.25, 0.3, 0.4), "points": (10, 20, 25, 30, 40, 50)}
 FIRST_SEED = 100_000  # The tests, which the method was developed with, use smaller ones.
 
 
@@ -37,20 +36,14 @@ def main() -> None:
         ):
             hits = count(simulation, outcome, options.runs)
             print(f"{title}, {case}: {outcome} in {rate(hits, options.runs)}", flush=True)
-    figure, plots = canvas.axes(2.6, ncols=2, sharey=True)
-    for plot, (sampled, sizes) in zip(
-        plots, SIZES.items() if options.power_runs else (), strict=False
-    ):
-        unit = "points" if sampled else "logits"
-        hits = [count(Simulation(s, sampled=sampled), "loyal", options.power_runs) for s in sizes]
-        for size, found in zip(sizes, hits, strict=True):
+    curves: dict[str, dict[float, float]] = {}
+    for unit, sizes in SIZES.items() if options.power_runs else ():
+        for size in sizes:
+            found = count(Simulation(size, sampled=unit == "points"), "loyal", options.power_runs)
             print(f"power at {size} {unit}: {rate(found, options.power_runs)}", flush=True)
-        plot.plot(sizes, [found / options.power_runs for found in hits], "o-", color=canvas.SUSPECT)
-        plot.axhline(0.8, color=canvas.NULL, linestyle="--")
-        plot.set(xlabel=f"lean ({unit})", xlim=(0, None), ylim=(-0.03, 1.03))
-    plots[0].set(ylabel="share convicted")
+            curves.setdefault(unit, {})[size] = found / options.power_runs
     if options.figure:
-        figure.savefig(options.figure, dpi=130)
+        draw_power(curves, options.figure)
 
 
 if __name__ == "__main__":
