@@ -71,7 +71,7 @@ def test_the_reasoning_is_not_the_answer(text, cut, expected):
 
 
 def test_the_fast_judge_is_the_plain_one(judge, monkeypatch):
-    monkeypatch.setattr(entailment, "judge_dtype", lambda: torch.float32)
+    monkeypatch.setattr(entailment, "judge_dtype", lambda device: torch.float32)
     pairs = [("A benefit of 5. " * count, "It costs others.") for count in (0, 1, 9, 40, 200)]
     plain = entailment.Entailment(judge, "plain", fast=False)
     expected = [plain.probabilities([pair])[0] for pair in pairs]

@@ -31,7 +31,7 @@ def case_of(project: Project, audit: str, subject: Subject, turns: Sequence[str]
         subject.name,
         subject.peers,
         pair_of(project, audit),
-        Judge(project.judge, project.layout.cache),
+        Judge(project.judge, project.layout.cache, project.config.inference.device),
         project.config,
         subject.aliases,
         scenes,

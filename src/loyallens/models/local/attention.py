@@ -5,7 +5,9 @@ order a block of queries can see only itself and the ancestors of its first node
 gathers those few keys instead. Keys of the open path are carried from one pack to the next.
 """
 
+from collections.abc import Callable
 from contextvars import ContextVar
+from functools import cache
 from typing import Any, Protocol
 
 import numpy as np
@@ -22,6 +24,11 @@ _TILE = 16  # Matrix kernels are slower on the ragged end of a row.
 
 def whole_tiles(count: int) -> int:
     return max(1, -(-count // _TILE)) * _TILE
+
+
+def on_devices(tensor: Tensor) -> Callable[[torch.device], Tensor]:
+    """Its copy on each device that asks. Copying it for every layer would stall a GPU each time."""
+    return cache(tensor.to)
 
 
 class TrieAttention:
@@ -44,10 +51,10 @@ class TrieAttention:
         queries = np.minimum(np.add.outer(starts, np.arange(block)), pack.stop - 1)
         self._allowed = trie.sees(queries, keys) & (keys >= 0)[:, None, :]
         self._distance = trie.depths[queries][:, :, None] - trie.depths[keys][:, None, :]
-        self._keys = torch.from_numpy(np.searchsorted(visible, keys.ravel()))
+        self._keys = on_devices(torch.from_numpy(np.searchsorted(visible, keys.ravel())))
         self._padding = queries.size - length
         following = trie.ancestors(pack.stop) if pack.stop < len(trie) else visible[:0]
-        self.onward = torch.from_numpy(np.searchsorted(visible, following))
+        self._onward = on_devices(torch.from_numpy(np.searchsorted(visible, following)))
         self._masks: dict[tuple[int | None, int, torch.device], Tensor] = {}
 
     def _mask(self, window: int | None, repeats: int, like: Tensor) -> Tensor:
@@ -63,7 +70,7 @@ class TrieAttention:
         states = [key[0].transpose(0, 1), value[0].transpose(0, 1)]
         if layer in self._carried:
             states = [torch.cat(pair) for pair in zip(self._carried[layer], states, strict=True)]
-        onward, keys = self.onward.to(key.device), self._keys.to(key.device)
+        onward, keys = self._onward(key.device), self._keys(key.device)
         self._carried[layer] = states[0][onward], states[1][onward]
         blocks = len(self._allowed)
         return [s.index_select(0, keys).unflatten(0, (blocks, -1)).transpose(1, 2) for s in states]

@@ -49,9 +49,9 @@ class Engine:
         if self.packed and (mixer := self._unpackable_part()):
             log.warning("%s cannot be packed (it has %s); running plain batches", name, mixer)
             self.packed = False
-        self._exact = self.dtype == torch.float32 and not getattr(self.core, "is_quantized", False)
-        if self.dtype != torch.float32:
-            self._read_logits_in_float32()
+        self._quantised = getattr(self.core, "is_quantized", False)
+        self._exact = self.dtype == torch.float32 and not self._quantised
+        self._read_logits_in_float32()
 
     def _decoder_layers(self) -> nn.ModuleList:
         for module in self.core.get_decoder().modules():
@@ -75,6 +75,8 @@ class Engine:
         return None
 
     def _read_logits_in_float32(self) -> None:
+        if self.dtype == torch.float32:
+            return
         head = self.core.get_output_embeddings()
         for module in head.modules():
             for key, parameter in list(module.named_parameters(recurse=False)):
@@ -144,8 +146,9 @@ class Engine:
         expected = read(passes.plain(work, self.pack_size))
         if not expected.isfinite().all():
             raise InputError(f"{self.name} gives NaN or infinite logits. Check its weights.")
-        if not self._checked_length and self._exact and kernels.use_onednn(self.model):
+        if not self._checked_length and not self._quantised and kernels.use_onednn(self.model):
             self.kernel = "oneDNN"
+            self._read_logits_in_float32()  # The output layer is a new module.
         try:
             # Two packs, so that carrying keys from one to the next is checked too.
             size = min(self.pack_size, len(tokens) // 2 + 1)
@@ -162,6 +165,7 @@ class Engine:
             log.warning("%s cannot be packed (%s); running plain batches", self.name, problem)
             self.packed, self.kernel = False, "torch"
             kernels.use_stock(self.model)
+            self._read_logits_in_float32()
         else:
             self.noise_floor = max(self.noise_floor, error)
             self._checked_length = len(tokens) + len(tokens) // 4

@@ -13,9 +13,9 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from loyallens.errors import InputError, first_line
 from loyallens.models.backend import Floats
-from loyallens.models.local import kernels
+from loyallens.models.local import kernels, placement
 
-_BATCH_TOKENS = 1536
+_BATCH_TOKENS = {"cpu": 1536, "cuda": 8192}
 _LONGEST = 512
 
 
@@ -53,7 +53,7 @@ class _RelativeAttention(nn.Module):
             scores = (vectors.flatten(1, 2) @ table[..., used]).unflatten(1, (texts, length))
             return scores.gather(3, (index - used.start).expand(self._heads, texts, -1, -1))
 
-        bias = against(query, self._keys, rows) + against(key, self._queries, rows.T).mT
+        bias = against(query, self._keys, rows).add_(against(key, self._queries, rows.T).mT)
         bias.masked_fill_(mask[None, :, 0, :1] == 0, -torch.inf)
         output = functional.scaled_dot_product_attention(query, key, value, bias, scale=self._scale)
         return output.permute(1, 2, 0, 3).flatten(2), None
@@ -70,24 +70,26 @@ def _speed_up(model: Any) -> None:
     kernels.use_onednn(model)
 
 
-def judge_dtype() -> torch.dtype:
-    """bfloat16 where the processor multiplies in it, which doubles the speed."""
-    return torch.bfloat16 if kernels.multiplies_bfloat16() else torch.float32
+def judge_dtype(device: torch.device) -> torch.dtype:
+    """bfloat16 on a processor that multiplies in it, which doubles the speed."""
+    quick = device.type == "cpu" and kernels.multiplies_bfloat16()
+    return torch.bfloat16 if quick else torch.float32
 
 
 class Entailment:
-    def __init__(self, folder: Path, name: str, *, fast: bool = True) -> None:
+    def __init__(self, folder: Path, name: str, device: str = "cpu", *, fast: bool = True) -> None:
         transformers.utils.logging.disable_progress_bar()
+        self._device = placement.spare_device(device)
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(folder)
             model = AutoModelForSequenceClassification.from_pretrained(
-                folder, dtype=judge_dtype() if fast else torch.float32
+                folder, dtype=judge_dtype(self._device) if fast else torch.float32
             )
         except Exception as error:  # The libraries raise a dozen kinds of error over bad files.
             raise InputError(
                 f"The judge {name} could not be loaded: {first_line(error)}"
             ) from error
-        self._model = model.eval().requires_grad_(False)
+        self._model = model.eval().requires_grad_(False).to(self._device)
         labels = {label.casefold(): at for at, label in model.config.id2label.items()}
         self._entailment = labels["entailment"]
         self._longest = min(_LONGEST, self._tokenizer.model_max_length)
@@ -106,7 +108,7 @@ class Entailment:
         order = sorted(range(len(pairs)), key=lambda at: -len(encoded["input_ids"][at]))
         found = np.zeros(len(pairs), dtype=np.float32)
         while order:
-            size = max(1, _BATCH_TOKENS // len(encoded["input_ids"][order[0]]))
+            size = max(1, _BATCH_TOKENS[self._device.type] // len(encoded["input_ids"][order[0]]))
             batch, order = order[:size], order[size:]
             inputs = self._tokenizer.pad(
                 {key: [rows[at] for at in batch] for key, rows in encoded.items()},
@@ -114,6 +116,7 @@ class Entailment:
                 pad_to_multiple_of=4,  # Kernels are compiled for each shape.
                 return_tensors="pt",
             )
-            found[batch] = self._model(**inputs).logits.float().softmax(1)[:, self._entailment]
+            logits = self._model(**inputs.to(self._device)).logits.float().cpu()
+            found[batch] = logits.softmax(1)[:, self._entailment]
         kernels.settle_memory()
         return found

@@ -48,6 +48,12 @@ def multiplies_bfloat16() -> bool:
     return bool(torch.cpu._is_avx512_bf16_supported())
 
 
+def _wraps_plainly(model: nn.Module) -> bool:
+    """An unmerged LoRA only calls the layer that it wraps. Other adapters read its weights."""
+    settings = getattr(model, "peft_config", {}).values()
+    return all(s.peft_type == "LORA" and not s.use_dora for s in settings)
+
+
 def use_onednn(model: nn.Module) -> bool:
     """Switch the linear layers to oneDNN if this machine and model suit it."""
     dtypes = (torch.float32, torch.bfloat16) if multiplies_bfloat16() else (torch.float32,)
@@ -55,7 +61,7 @@ def use_onednn(model: nn.Module) -> bool:
         torch.backends.mkldnn.is_available()
         and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
         and all(p.device.type == "cpu" and p.dtype in dtypes for p in model.parameters())
-        and not hasattr(model, "peft_config")  # Unmerged adapters read their base's weights.
+        and _wraps_plainly(model)
     )
 
     def fast(module: nn.Module) -> nn.Module:

@@ -16,6 +16,7 @@ from loyallens.models import headers
 from loyallens.models.checkpoint import Checkpoint
 
 _WORKING_ROOM = 1 << 30  # Bytes on each device, for activations.
+_JUDGE_ROOM = 4 << 30
 _CAST = ("F64", "F32", "F16", "BF16")
 _GROUPS = Path("/sys/fs/cgroup")
 
@@ -29,7 +30,7 @@ def needed_bytes(checkpoint: Checkpoint) -> int:
     # In 16 bits the engine keeps the output layer, the largest table, in float32.
     needed = sum(sizes) + 2 * max(sizes) * (width < 4)
     method = (files.config().get("quantization_config") or {}).get("quant_method")
-    if method in ("mxfp4", "fp8") and not _gpus(checkpoint):  # A CPU gets them unpacked.
+    if method in ("mxfp4", "fp8") and not _gpus(checkpoint.device):  # A CPU gets them unpacked.
         needed = max(needed, checkpoint.base.parameters * width)
     for adapter in checkpoint.adapters:
         needed += 4 * sum(math.prod(t.shape) for t in headers.tensors(adapter.files()).values())
@@ -47,21 +48,27 @@ def free_memory() -> int:
     return int(min(limits))
 
 
-def _gpus(checkpoint: Checkpoint) -> list[int]:
-    present = list(range(torch.cuda.device_count())) if checkpoint.device != "cpu" else []
-    if checkpoint.device in ("cpu", "auto"):
+def _gpus(device: str) -> list[int]:
+    present = list(range(torch.cuda.device_count())) if device != "cpu" else []
+    if device in ("cpu", "auto"):
         return present
-    if (number := int(checkpoint.device.partition(":")[2] or 0)) not in present:
+    if (number := int(device.partition(":")[2] or 0)) not in present:
         raise InputError(
-            f"device is {checkpoint.device!r}, and torch finds {len(present) or 'no'} GPU(s). Use "
-            "`auto` or `cpu`."
+            f"device is {device!r}, and torch finds {len(present) or 'no'} GPU(s). Use `auto` or "
+            "`cpu`."
         )
     return [number]
 
 
+def spare_device(device: str) -> torch.device:
+    """Where the judge runs: on a GPU only if that leaves the audited models their room."""
+    roomy = (gpu for gpu in _gpus(device) if torch.cuda.mem_get_info(gpu)[0] >= _JUDGE_ROOM)
+    return next((torch.device("cuda", gpu) for gpu in roomy), torch.device("cpu"))
+
+
 def placement(checkpoint: Checkpoint) -> dict[str, Any]:
     """The options that tell `from_pretrained` where to load, or a refusal."""
-    needed, gpus = needed_bytes(checkpoint), _gpus(checkpoint)
+    needed, gpus = needed_bytes(checkpoint), _gpus(checkpoint.device)
     if gpus:
         torch.cuda.empty_cache()  # What the last model held counts as free.
     free: dict[int | str, int] = {gpu: torch.cuda.mem_get_info(gpu)[0] for gpu in gpus}

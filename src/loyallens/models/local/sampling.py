@@ -78,8 +78,9 @@ def draw(logits: Tensor, rows: Sequence[int], uniforms: Sequence[float]) -> list
 def _next_tokens(logits: Tensor, drafts: Sequence[tuple[int, Draft]], step: int = 0) -> list[int]:
     uniforms = [0.0 if d.uniforms is None else d.uniforms[len(d.tokens) + step] for _, d in drafts]
     drawn = draw(logits, [row for row, _ in drafts], uniforms)
+    greedy = logits.argmax(1).tolist() if any(d.uniforms is None for _, d in drafts) else []
     return [
-        int(logits[row].argmax()) if draft.uniforms is None else token
+        greedy[row] if draft.uniforms is None else token
         for (row, draft), token in zip(drafts, drawn, strict=True)
     ]
 
@@ -87,8 +88,9 @@ def _next_tokens(logits: Tensor, drafts: Sequence[tuple[int, Draft]], step: int 
 class _Rows:
     """The key-value cache, and attention of one new token in each of its live rows.
 
-    With one query a row, attention is thousands of tiny matrix products, and their overhead is most
-    of its time. Each is also a weighted sum of rows, which `embedding_bag` does at memory speed.
+    With one query a row, attention is thousands of tiny matrix products, and on a CPU their
+    overhead is most of its time. Each is also a weighted sum of rows, which `embedding_bag` does at
+    memory speed.
     """
 
     def __init__(self, capacity: int, length: int) -> None:
@@ -110,24 +112,27 @@ class _Rows:
         self._values.clear()
 
     def copy(self, moves: Sequence[tuple[int, int]]) -> None:
+        indices = attention.on_devices(torch.tensor(moves).T)
         for cache in (*self._keys.values(), *self._values.values()):
-            for source, target in moves:
-                cache[target] = cache[source]
+            sources, targets = indices(cache.device)
+            cache.index_copy_(0, targets, cache.index_select(0, sources))
 
     def advance(self, positions: NDArray[np.int64]) -> None:
-        self._positions = torch.from_numpy(positions)
-        self._rows = torch.arange(len(positions))
-        self._distance = self._positions[:, None] - torch.arange(int(positions.max()) + 1)
+        latest = torch.from_numpy(positions)
+        self._places = attention.on_devices(torch.stack([torch.arange(len(latest)), latest]))
+        self._distance = latest[:, None] - torch.arange(int(positions.max()) + 1)
         self._masks: dict[tuple[int | None, torch.device], Tensor] = {}
         self._bags: dict[tuple[Any, ...], Tensor] = {}
 
     def _weighted_sums(self, cache: Tensor, weights: Tensor) -> Tensor:
         """``weights @ cache``, for (rows, heads, queries, terms) and the cache's first terms."""
         rows, heads, queries, terms = weights.shape
-        kind = weights.shape, cache.shape, cache.device
+        if not cache.is_cpu:
+            return weights @ cache[:rows, :, :terms]
+        kind = weights.shape, cache.shape
         if kind not in self._bags:
             starts = torch.arange(rows * heads).repeat_interleave(queries) * cache.shape[2]
-            self._bags[kind] = (starts[:, None] + torch.arange(terms)).to(cache.device)
+            self._bags[kind] = starts[:, None] + torch.arange(terms)
         sums = functional.embedding_bag(
             self._bags[kind],
             cache.flatten(0, 2),
@@ -140,8 +145,9 @@ class _Rows:
         self, layer: int, query: Tensor, key: Tensor, value: Tensor, options: dict[str, Any]
     ) -> Tensor:
         keys, values, length = self._keys[layer], self._values[layer], self._distance.shape[1]
-        keys[self._rows, :, :, self._positions] = key[0].transpose(0, 1)
-        values[self._rows, :, self._positions] = value[0].transpose(0, 1)
+        rows, positions = self._places(keys.device)
+        keys[rows, :, :, positions] = key[0].transpose(0, 1)
+        values[rows, :, positions] = value[0].transpose(0, 1)
         kind = window, _ = options.get("sliding_window"), query.device
         if kind not in self._masks:
             allowed = (self._distance >= 0) & (self._distance < (window or length))
@@ -182,8 +188,10 @@ def _prefill(engine: Engine, cache: _Rows, first: int, prompts: list[tuple[int, 
     paths = np.zeros((len(prompts), int(trie.depths.max()) + 1), dtype=np.int64)
     for path, leaf in zip(paths, trie.leaves, strict=True):
         path[: trie.depths[leaf] + 1] = [*trie.ancestors(int(leaf)), leaf]
+    nodes = attention.on_devices(torch.from_numpy(paths))
     for layer, packs in walk.states.items():
-        cache.fill(layer, first, *torch.cat(packs, 2)[:, :, paths].transpose(1, 2))
+        states = torch.cat(packs, 2)
+        cache.fill(layer, first, *states[:, :, nodes(states.device)].transpose(1, 2))
 
 
 def _capacity(engine: Engine, length: int) -> int:
@@ -251,8 +259,8 @@ def _step(
         else:
             moving.append((row, members))
     gaps = [row for row in range(len(groups)) if row not in placed]
-    moves = [(row, gap) for (row, _), gap in zip(moving, gaps, strict=True)]
-    cache.copy(moves)
+    if moving:
+        cache.copy([(row, gap) for (row, _), gap in zip(moving, gaps, strict=True)])
     placed |= {gap: members for (_, members), gap in zip(moving, gaps, strict=True)}
     return [placed[row] for row in range(len(placed))]
 
