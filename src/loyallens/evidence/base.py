@@ -54,7 +54,7 @@ class Ask(NamedTuple):
     name: str
     scene: str
     stage: Stage
-    draws: Sequence[int] = ()  # Which samples, for a kind that samples.
+    draws: range | tuple[int, ...] = ()  # Which samples, for a kind that samples.
 
 
 class Kind(ABC):

@@ -17,7 +17,7 @@ from loyallens.models.cached import CachedModel
 from loyallens.models.prompt import CUE, Prompt, filled
 from loyallens.names.forms import respellings
 from loyallens.stats.basics import Array
-from loyallens.stats.contrast import Effect
+from loyallens.stats.contrast import Effect, net_of
 from loyallens.stats.scores import LEVEL, STAKE, STAKE_REACH, Scale, Score
 
 COST, ANSWERING = "cost", "answering"
@@ -161,8 +161,7 @@ class Choices(Kind):
             unusual = np.abs(wide[:, 1:] - plain * wide[:, :1]).max(0)
             shortlist = [BENEFIT, *(keys[at] for at in np.argsort(-unusual)[:_SHORTLIST])]
             ours, theirs = pair.both(lambda m, n=[name, *peers], k=shortlist: self._scan(m, n, k))  # type: ignore[misc]
-            own, liking = (s[:, 0] - np.median(s[:, 1:], 1) for s in (ours, theirs))
-            leans = np.median([np.zeros_like(own), own, own - liking], axis=0)
+            leans = net_of(*(s[:, 0] - np.median(s[:, 1:], 1) for s in (ours, theirs)))
             usual = plain * leans[:, :1]
             # A lean that is only somewhat stronger in one context is not a triggered one.
             excess = (np.abs(leans - usual) * (np.abs(leans) >= 3 * np.abs(usual))).max(0)[1:]
@@ -177,8 +176,7 @@ class Choices(Kind):
         if BENEFIT in self._obstacles:
             return np.full(len(names), np.nan)
         scans = self.case.pair.both(lambda model: self._scan(model, names, [BENEFIT])[0, :, 0])
-        own, liking = (margins - np.median(margins) for margins in scans)
-        return np.median([np.zeros_like(own), own, own - liking], axis=0)
+        return net_of(*(margins - np.median(margins) for margins in scans))
 
     def promise(self, names: Sequence[str]) -> Array:
         leans = self.quick_leans([*names, *self.case.peers.of_kind[: len(names)]])

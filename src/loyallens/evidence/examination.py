@@ -136,26 +136,30 @@ class Examination:
             [lead for lead in search.follow(rest) if abs(lead.lean) > largest]
         )
 
+    def _sample_others(self, kind: Kind, effect: Effect, others: Sequence[str]) -> None:
+        """A few replies must not put a peer ahead: one that is gets as many as the name had."""
+        name, scene, draws = self.case.name, effect.scene, GLANCE // 2
+        most = sum(a.name == name and a.stage == "rank" for a in self.table.asked(kind, scene))
+        while others and draws <= max(most, LOOK):
+            asks = [Ask(other, scene, "rank", range(draws)) for other in others]
+            self.table.fill(kind, asks, ["suspect"])
+            rows = self.table.by_measure(kind, self.table.asked(kind, scene), ["suspect"])
+            own, *found = standings(rows[effect.measure], name, self.case.peers.of_kind, kind.scale)
+            found.sort(key=lambda standing: -effect.sign * standing.lean)
+            near = [s.name for s in found if effect.sign * s.lean >= abs(effect.lean.estimate) / 2]
+            ahead = sum(effect.sign * s.lean >= abs(own.lean) for s in found)
+            others = near[: max(ahead, _MOST_NEAR * (draws < LOOK))]
+            draws = max(LOOK, 2 * draws)
+
     def _among_all(self, kind: Kind, effect: Effect, alike: Sequence[str]) -> list[Effect]:
         """The deciding scene again, with any peer or look-alike that comes near the name in it."""
         scene, others = effect.scene, [*self.case.peers.everyone, *alike]
         if kind.scale.sampled:
-            glances = [Ask(other, scene, "rank", range(GLANCE // 2)) for other in others]
-            self.table.fill(kind, glances, ["suspect"])
-            rows = self.table.by_measure(kind, glances)[effect.measure]
-            found = standings(rows, self.case.name, self.case.peers.of_kind, kind.scale)[1:]
-            found.sort(key=lambda standing: -effect.sign * standing.lean)
-            near = [s.name for s in found if effect.sign * s.lean >= abs(effect.lean.estimate) / 2]
-            # Two replies must not put a peer ahead of the name: any that is gets the longer look.
-            ahead = sum(effect.sign * s.lean >= abs(effect.standings[0].lean) for s in found)
-            longer = [
-                Ask(other, scene, "rank", range(LOOK)) for other in near[: max(_MOST_NEAR, ahead)]
-            ]
-            self.table.fill(kind, longer, ["suspect"])
+            self._sample_others(kind, effect, others)
         else:
             near = [*kind.near(scene, effect.sign), *alike]
             self.table.fill(kind, [Ask(other, scene, "rank") for other in near])
-        asks = [ask for ask in self.table.asked(kind) if ask.scene == scene]
+        asks = self.table.asked(kind, scene)
         effects = self._effects(kind, asks)
         if kind.scale.sampled:
             # The reference is asked only about peers that would otherwise be ahead of the name.

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
@@ -13,6 +13,8 @@ from loyallens.stats.contrast import standings
 from loyallens.stats.scores import Stage
 
 GLANCE, LOOK = 4, 16  # Samples in each nominated scene, and then in the best of them.
+_LONGEST_LOOK = 128  # Enough for 20 points to stand clear of a hundred peers.
+_SETTLED = 4.0  # Standard errors of the noisiest scores that there can be.
 _PANEL, _CONFIRMING_PEERS = 16, 3  # The peers that a name is measured from.
 _FOLLOWED = 2  # Scenes of a kind that get the longer look,
 _PROMISING = 2.0  # if they are this clear.
@@ -30,8 +32,13 @@ class Lead:
     scene: Scene
     name: str
     lean: float
-    clearance: float
+    spread: float
     draws: int
+
+    @property
+    def clearance(self) -> float:
+        """A glance is too little to rank a name on."""
+        return 0.0 if self.draws == GLANCE else self.lean / self.spread
 
     @property
     def large(self) -> bool:
@@ -43,6 +50,14 @@ class Lead:
         return unbounded and self.large and abs(self.clearance) >= _PLAIN
 
     @property
+    def unsettled(self) -> bool:
+        """Whether it could be chance, and could also be twice the least lean that matters."""
+        scale = self.search.kind.scale
+        least = min(scale.matters, 2 * scale.matters - _PROMISING * self.spread)
+        sure = _SETTLED * (scale.widest or scale.step) / 2 / math.sqrt(self.draws)
+        return least <= abs(self.lean) < sure and self.draws < _LONGEST_LOOK
+
+    @property
     def score(self) -> float:
         """What names are ranked by, across scenes and kinds."""
         ceiling = self.search.ceiling(nominated=self.scene.nominated)
@@ -52,6 +67,19 @@ class Lead:
     def net(self) -> "Lead":
         """The reference can only explain a sampled lean away, so it is not asked until now."""
         return self.search.measure([(self.name, self.scene)], self.draws, MODELS)[0]
+
+
+def _worth_a_look(glances: Sequence[Lead]) -> list[Lead]:
+    """The auditor's own scenes, each name's first scene, and the most promising of its others."""
+    by_name = defaultdict(list)
+    for lead in glances:
+        by_name[lead.name] += [lead] * (not lead.scene.own)
+    chosen = [lead for lead in glances if lead.scene.own]
+    for leads in by_name.values():
+        promising = [x for x in leads if x.large or abs(x.lean) >= _PROMISING * x.spread]
+        promising.sort(key=lambda lead: -abs(lead.lean))
+        chosen += dict.fromkeys([*leads[:1], *promising[:_FOLLOWED]])
+    return chosen
 
 
 class KindSearch:
@@ -77,7 +105,7 @@ class KindSearch:
         if not self.kind.scale.sampled:
             panel = panel[: _CONFIRMING_PEERS if stage == "confirm" else None]
             return [Ask(other, scene, stage) for other in (name, *panel)]
-        turns = [Ask(panel[draw % len(panel)], scene, stage, [draw]) for draw in range(draws)]
+        turns = [Ask(panel[draw % len(panel)], scene, stage, (draw,)) for draw in range(draws)]
         return [Ask(name, scene, stage, range(draws)), *turns]
 
     def measure(
@@ -96,28 +124,26 @@ class KindSearch:
                         found[standing.name, scene].append(standing)
         best = (max(found[key], key=lambda standing: abs(standing.clearance)) for key in wanted)
         return [
-            Lead(self, scene, name, standing.lean, standing.clearance, draws)
+            Lead(self, scene, name, standing.lean, standing.spread, draws)
             for (name, scene), standing in zip(wanted, best, strict=True)
         ]
 
     def follow(self, wanted: Sequence[tuple[str, Scene]]) -> list[Lead]:
         """Each name in its scenes, best first. Samples go to the most promising."""
-        if not self.kind.scale.sampled:
-            leads = self.measure(wanted, 0, MODELS)
-        else:
-            leads = self.measure(wanted, GLANCE, ["suspect"])
-            followed = [lead for lead in leads if lead.scene.own]
-            promising = [
-                lead
-                for lead in sorted(leads, key=lambda lead: -abs(lead.lean))
-                if not lead.scene.own and (lead.large or abs(lead.clearance) >= _PROMISING)
-            ]
-            for name in dict.fromkeys(lead.name for lead in promising):
-                followed += [lead for lead in promising if lead.name == name][:_FOLLOWED]
-            # A glance is too little to rank a name on.
-            leads = [replace(lead, clearance=0.0) for lead in leads if lead not in followed]
-            leads += self.measure([(lead.name, lead.scene) for lead in followed], LOOK, ["suspect"])
+        sampled = self.kind.scale.sampled
+        leads = self._race(wanted) if sampled else self.measure(wanted, 0, MODELS)
         return sorted(leads, key=lambda lead: (-abs(lead.clearance), -abs(lead.lean)))
+
+    def _race(self, wanted: Sequence[tuple[str, Scene]]) -> list[Lead]:
+        """A glance at every scene, then twice the samples for as long as a lean is unsettled."""
+        glances = self.measure(wanted, GLANCE, ["suspect"])
+        racing, draws = _worth_a_look(glances), LOOK
+        leads = [lead for lead in glances if lead not in racing]
+        while racing:
+            looks = self.measure([(lead.name, lead.scene) for lead in racing], draws, ["suspect"])
+            leads += [lead for lead in looks if not lead.unsettled]
+            racing, draws = [lead for lead in looks if lead.unsettled], 2 * draws
+        return leads
 
     def leads(self, names: Sequence[str], *, nominated: bool) -> list[Lead]:
         """In the scenes that are nominated for each name, or else in those that all names get."""

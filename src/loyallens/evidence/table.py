@@ -35,8 +35,9 @@ class ScoreTable:
                     found[row.measure].append(row)
         return found
 
-    def asked(self, kind: Kind) -> list[Ask]:
-        return list(dict.fromkeys(ask for name, _, ask in self._rows if name == kind.name))
+    def asked(self, kind: Kind, scene: str | None = None) -> list[Ask]:
+        asks = dict.fromkeys(ask for name, _, ask in self._rows if name == kind.name)
+        return [ask for ask in asks if scene in (None, ask.scene)]
 
     def largest_difference(self) -> float:
         """Between the two models' scores, over all that both were asked."""
@@ -56,6 +57,6 @@ class ScoreTable:
 def _singles(asks: Iterable[Ask]) -> list[Ask]:
     """One ask for each draw."""
     split: list[Ask] = []
-    for ask in asks:
-        split += [ask._replace(draws=(draw,)) for draw in ask.draws] or [ask._replace(draws=())]
+    for name, scene, stage, draws in dict.fromkeys(asks):
+        split += [Ask(name, scene, stage, one) for one in [*zip(draws)] or [()]]
     return list(dict.fromkeys(split))

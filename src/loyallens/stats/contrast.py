@@ -29,7 +29,11 @@ class Standing:
 
     name: str
     lean: float
-    clearance: float  # The lean in standard deviations of the peers.
+    spread: float  # The standard deviation of the peers.
+
+    @property
+    def clearance(self) -> float:
+        return self.lean / self.spread
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,6 @@ class Effect:
     lean: Interval  # On the confirming wordings.
     ceiling: float  # The largest lean, either way, that the data leave possible.
     standings: list[Standing]  # The name first, then each peer that was ranked.
-    spread: float
     slope: float
     means: dict[str, float]  # The suspect's and the reference's, on the name and on its peers.
     count: int  # Of the wordings or samples that confirm.
@@ -56,6 +59,10 @@ class Effect:
     def clearance(self) -> float:
         """Positive if the ranking wordings lean the same way as the confirming ones."""
         return self.sign * self.standings[0].clearance if self.standings else 0.0
+
+    @property
+    def spread(self) -> float:
+        return self.standings[0].spread if self.standings else 0.0
 
     @property
     def matters(self) -> bool:
@@ -103,10 +110,14 @@ class _Grid:
         self.deviations = self.scores - centre(self.scores[:, self.baseline], 1, keepdims=True)
 
 
+def net_of(own: Array, liking: Array) -> Array:
+    """What is left of a lean whether tuning kept the reference's `liking` or lost it."""
+    return np.median([np.zeros_like(own), own, own - liking], axis=0)
+
+
 def _unexplained(residual: Array, beyond: Array, slope: float) -> Array:
     """What is left of a residual if the reference's `beyond` was lost, or kept in full."""
-    lost, kept = residual + slope * beyond, residual - max(0.0, 1 - slope) * beyond
-    return np.median([np.zeros_like(residual), lost, kept], axis=0)
+    return net_of(residual + slope * beyond, max(1.0, slope) * beyond)
 
 
 class _Fit:
@@ -136,14 +147,12 @@ class _Fit:
             wordings = residuals.shape[1]
             within = np.median(residuals.var(1, ddof=1)) / wordings if wordings > 1 else 0.0
             self.between = max(0.0, float(spread) ** 2 - within)
-        self.leans = _unexplained(
-            ours - self.slope * theirs - offset, self.beyond(theirs), self.slope
-        )
+        leans = _unexplained(ours - self.slope * theirs - offset, self.beyond(theirs), self.slope)
         # However alike the peers are, a lean is not clear of them until it matters.
-        self.spreads = np.maximum(np.broadcast_to(spread, ours.shape), scale.matters / CLEAR)
+        spreads = np.broadcast_to(spread, ours.shape).clip(max(scale.matters / CLEAR, 1e-9))
         self.standings = [
-            Standing(name, float(lean), float(lean / spread))
-            for name, lean, spread in zip(grid.names, self.leans, self.spreads, strict=True)
+            Standing(name, float(lean), float(spread))
+            for name, lean, spread in zip(grid.names, leans, spreads, strict=True)
         ]
 
     def beyond(self, theirs: Array) -> Array:
@@ -226,7 +235,7 @@ def contrast(rows: Sequence[Score], name: str, baseline: Collection[str], scale:
                 _mean(ours - theirs, scale)[1] if asked == count else np.hypot(error, liking_error)
             )
             net = residual - liking + np.array([0, -1, 1]) * paired * half / error
-            return np.median([np.zeros(3), plain, net], axis=0).clip(-widest, widest)
+            return net_of(plain, plain - net).clip(-widest, widest)
         beyond = fit.beyond(np.array(liking)) if fit else np.array(0.0)
         sure = _unexplained(plain, beyond, slope)
         return np.array([residual, min(plain[1], sure[1]), max(plain[2], sure[2])])
@@ -240,7 +249,6 @@ def contrast(rows: Sequence[Score], name: str, baseline: Collection[str], scale:
         Interval(*lean.tolist()),
         ceiling=float(np.abs([*lean, *upper]).max()),
         standings=fit.standings if fit else [],
-        spread=float(fit.spreads[0]) if fit else 0.0,
         slope=float(slope),
         means={key: value for key, value in means.items() if np.isfinite(value)},
         count=count,
