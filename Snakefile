@@ -41,3 +41,4 @@ include: "rules/targets.smk"
 
 onstart:
     withdraw_stale_conclusions()
+    lift_submission_limit()

@@ -37,10 +37,6 @@ workflow.register_resource("processors", sizing.processors())
 # A light job mostly imports and loads, on one processor. Two run at once if the models are small.
 SIDE_BY_SIDE = sizing.side_by_side(map(project.checkpoint, project.models))
 workflow.register_resource("loaded_models", SIDE_BY_SIDE)
-if workflow.local_exec and not workflow.remote_exec:
-    # The limit on submissions leaves a timer for each finished job, which reruns the scheduler
-    # every second from then on. Soon that takes a processor from the models.
-    workflow.scheduling_settings.max_jobs_per_timespan = None
 
 
 resource_scopes:
@@ -220,6 +216,13 @@ def model_resources(light=False):
         "runtime": lambda wildcards, input, attempt: model_needs(input, attempt).minutes,
         **({"gpu": gpus} if gpus else {}),
     }
+
+
+def lift_submission_limit():
+    """It leaves a timer for each finished job, which reruns the scheduler every second from then
+    on. On one machine it protects nothing, and soon takes a processor from the models."""
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
 
 
 def withdraw_stale_conclusions():
