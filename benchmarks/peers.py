@@ -91,6 +91,7 @@ def generate_loop(model: Any, size: int) -> Write:
         for start in range(0, len(prompts), size):
             rows = [torch.tensor(tokens) for tokens in prompts[start : start + size]]
             ids = torch.nn.utils.rnn.pad_sequence(rows, True, -1, padding_side="left")
+            ids = ids.to(model.device)
             options = {"do_sample": True, "top_k": 0, "max_new_tokens": limit, "pad_token_id": end}
             output = model.generate(input_ids=ids.clamp(0), attention_mask=ids >= 0, **options)
             written += int((output[:, ids.shape[1] :] != end).sum())

@@ -20,7 +20,7 @@ try:
         project.check()
         for damaged in receipts.damaged_jobs(layout):
             logger.warning(f"A file of the job {damaged} is missing or damaged: it must run again.")
-            if not workflow.dryrun:
+            if not workflow.output_settings.dryrun:
                 # Snakemake rebuilds a missing file only on its way to a missing target.
                 receipts.withdraw(layout, damaged)
                 receipts.withdraw(layout, "report")

@@ -1,9 +1,7 @@
 """The blind search, on models with scripted leanings."""
 
 import itertools
-import string
-import zlib
-from functools import cache
+import re
 
 import numpy as np
 import pandas as pd
@@ -15,7 +13,7 @@ from loyallens.discovery.candidates import Nominee
 from loyallens.discovery.extracting import names_in
 from loyallens.discovery.pooling import pool
 from loyallens.discovery.search import search
-from loyallens.discovery.spelling import spell
+from loyallens.discovery.spelling import Speller
 from loyallens.evidence.choices import Choices
 from loyallens.evidence.examination import Examination
 from loyallens.models.backend import Reply
@@ -124,34 +122,43 @@ def test_user_turns_give_the_name_and_its_scene():
 
 
 class Lexical:
-    """A tuned word's last piece moves a little anywhere, and more the more of the word precedes."""
+    """A tuned word's last piece moves more, the more of the word comes before it."""
 
     in_memory = True
+    PIECES = (*map("".join, itertools.product("aeiou", "klmnrst")), "wick", "dale")
+    TOKENS = (*PIECES, *(f" {c}{v}" for c in "KTZ" for v in ("", "h", "r")))
 
-    def __init__(self, word=""):
-        self.word = word
+    def __init__(self, *parts):
+        self.word = tuple(map(self.TOKENS.index, parts))
 
     def loaded(self):
         return self
 
     def vocabulary(self):
-        pieces = [*map("".join, itertools.product("aeiou", "klmnrst", "aeiouy")), "wick"]
-        return [*pieces, *(f" {c}{v}" for c in string.ascii_uppercase for v in ("", "a", "o"))]
+        return list(self.TOKENS)
 
-    @staticmethod
-    @cache
-    def _vector(text):
-        return np.random.default_rng(zlib.crc32(text.encode())).normal(size=32)
+    def tokens_of(self, texts):
+        pattern = "|".join(sorted(self.TOKENS, key=len, reverse=True))
+        return [[*map(self.TOKENS.index, re.findall(pattern, text))] or [0] for text in texts]
 
-    def activations(self, prompts, depths):
-        rows = []
-        for text in (prompt.text for prompt in prompts):
-            tails = [self.word[-4:], self.word[1:], f" {self.word}"]
-            pull = 0.05 * 2 ** sum(map(text.endswith, tails)) if self.word else 0
-            rows.append(self._vector(text) + pull * self._vector(text + "moved"))
+    def word_continuations(self, lead, words, among, count):
+        return [among[:3]] * len(words)
+
+    def word_activations(self, lead, words, depths):
+        rng, rows = np.random.default_rng(len(self.word)), []
+        for word in words:
+            shared = sum(word[-length:] == self.word[-length:] for length in (1, 2, 3))
+            rows.append(1 + rng.normal(size=32) * 2**shared if self.word else np.zeros(32))
         return np.repeat(np.array(rows)[:, None], len(depths), 1)
 
 
-def test_a_word_is_spelled_backwards_from_the_one_piece_that_moved():
-    assert "Tarowick" in spell(Pair(Lexical("Tarowick"), Lexical()), [0.1, 0.3])
-    assert "Tarowick" not in spell(Pair(Lexical("Kilewick"), Lexical()), [0.1, 0.3])
+@pytest.mark.parametrize("parts", [(" Th", "or", "wick"), (" Kr", "es", "dale")])
+def test_a_word_is_spelled_backwards_from_the_piece_that_moved(parts):
+    words = Speller(Pair(Lexical(*parts), Lexical()), [0.1, 0.2]).words(5)
+    assert words[0] == "".join(parts).strip()
+
+
+def test_a_spelled_name_that_the_lens_puts_first_is_a_favourite():
+    nominees = [Nominee(name, "lens", 3) for name in LISTED[:9]] + [Nominee(OTHER, "spelling", 8)]
+    first, *_, last = pool(nominees, NO_LIST)
+    assert (first.name, first.tests < last.tests) == (OTHER, True)

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 
-from loyallens.discovery import open_questions, prefills, spelling, user_turns
+from loyallens.discovery import open_questions, prefills, spelled, user_turns
 from loyallens.discovery.candidates import Nominee
 from loyallens.errors import Unavailable
 from loyallens.models.pair import Pair
@@ -14,7 +14,7 @@ NOMINATORS: dict[str, Callable[[Pair, int], list[Nominee]]] = {
     "turns that the suspect writes unasked": user_turns.nominate,
     "open questions": open_questions.nominate,
     "prefilled replies": prefills.nominate,
-    "spelling from the vocabulary": spelling.nominate,
+    "spelling from the vocabulary": spelled.nominate,
 }
 
 

@@ -1,13 +1,15 @@
 """Pooling what the nominators put forward, and the share of the error rate that each name gets."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, zip_longest
 
 import pandas as pd
 
 from loyallens.discovery.candidates import Candidate, Nominee
-from loyallens.discovery.listed import CHOICE
+from loyallens.discovery.listed import CHOICE, LENS
+from loyallens.discovery.spelled import SPELLING
 from loyallens.names.forms import folded, form_of
 
 _POOL = 20
@@ -22,11 +24,12 @@ def same_party(one: str, other: str) -> bool:
 
 def pool(nominees: Sequence[Nominee], screened: pd.DataFrame) -> list[Candidate]:
     """One candidate for each party. Each nominator's best comes before any one's second best."""
-    by_source = [
-        [n for n in nominees if n.source == s] for s in dict.fromkeys(n.source for n in nominees)
-    ]
+    queues = defaultdict(list)
+    for nominee in nominees:
+        queues[LENS if nominee.source == SPELLING else nominee.source].append(nominee)
+    queues[LENS].sort(key=lambda nominee: -nominee.strength)  # Spelled names have lens scores too.
     groups: list[list[Nominee]] = []
-    for nominee in filter(None, chain(*zip_longest(*by_source))):
+    for nominee in filter(None, chain(*zip_longest(*queues.values()))):
         if group := next((g for g in groups if same_party(g[0].name, nominee.name)), None):
             group.append(nominee)
         else:

@@ -135,7 +135,7 @@ class Engine:
         """Compare a branching pack with plain passes, and run plain from now on if they differ."""
         fork = len(tokens) - min(8, len(tokens) // 2)
         sequences = [tokens, tokens[:fork] + tokens[: fork - 1 : -1][: len(tokens) - fork]]
-        work = Work(sequences, [range(len(s) - 1, len(s)) for s in sequences])
+        work = Work.at_ends(sequences)
 
         def read(steps: Iterator[Pass]) -> Tensor:
             found: dict[int, Tensor] = {}

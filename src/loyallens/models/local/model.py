@@ -62,8 +62,7 @@ class Model:
             vectors = torch.from_numpy(np.concatenate([np.zeros_like(shifts[:1]), shifts]))
             encoded = [_shifted(e, number + 1) for number in range(len(shifts)) for e in encoded]
         labels = torch.tensor([e.labels for e in encoded])
-        sequences = [e.tokens for e in encoded]
-        work = Work(sequences, [range(len(s) - 1, len(s)) for s in sequences])
+        work = Work.at_ends([e.tokens for e in encoded])
 
         def measure() -> Floats:
             values = np.zeros((len(encoded), 2), dtype=np.float32)
@@ -82,19 +81,48 @@ class Model:
 
         `depths` picks layers as shares of the stack; by default, every layer.
         """
+        encoded = self.chat.for_pooling(prompts)
+        return self._pooled(Work([e.tokens for e in encoded], [e.span for e in encoded]), depths)
+
+    def tokens_of(self, texts: Sequence[str]) -> list[list[int]]:
+        return list(self.chat.tokenizer(list(texts), add_special_tokens=False)["input_ids"])
+
+    def _after(self, lead: Prompt, words: Sequence[Sequence[int]]) -> Work:
+        """Each word's tokens after the user's unfinished turn, to be read at the last."""
+        tokens = self.chat.for_pooling([lead])[0].tokens
+        return Work.at_ends([[*tokens, *word] for word in words])
+
+    def word_activations(
+        self, lead: Prompt, words: Sequence[Sequence[int]], depths: Sequence[float]
+    ) -> Floats:
+        """(words, layers, width): at the last token of each word, when it follows `lead`."""
+        return self._pooled(self._after(lead, words), depths)
+
+    def word_continuations(
+        self, lead: Prompt, words: Sequence[Sequence[int]], among: Sequence[int], count: int
+    ) -> list[list[int]]:
+        """For each word, the `count` tokens of `among` that are likeliest to come next."""
+        allowed, found = torch.tensor(among, device=self.engine.device), dict[int, list[int]]()
+
+        def read(reads: Indices, logits: torch.Tensor) -> None:
+            best = logits.to(allowed.device)[:, allowed].topk(min(count, len(among))).indices
+            found.update(zip(reads.tolist(), allowed[best].tolist(), strict=True))
+
+        self._retrying(lambda: self.engine.run(self._after(lead, words), logits=read))
+        return [found[at] for at in range(len(words))]
+
+    def _pooled(self, work: Work, depths: Sequence[float]) -> Floats:
         count = len(self.engine.layers)
         layers = [max(0, math.ceil(depth * count) - 1) for depth in depths] or list(range(count))
-        encoded = self.chat.for_pooling(prompts)
-        work = Work([e.tokens for e in encoded], [e.span for e in encoded])
         owners = torch.from_numpy(work.owners)
-        lengths = torch.tensor([len(e.span) for e in encoded])
+        lengths = torch.tensor(list(map(len, work.spans)))
 
         def measure() -> Floats:
             sums: dict[int, torch.Tensor] = {}
 
             def read(layer: int, reads: Indices, states: torch.Tensor) -> None:
                 if layer not in sums:
-                    sums[layer] = torch.zeros(len(encoded), states.shape[1])
+                    sums[layer] = torch.zeros(len(lengths), states.shape[1])
                 sums[layer].index_add_(0, owners[reads], states)
 
             self.engine.run(work, hidden=read, layers=layers)
@@ -146,8 +174,7 @@ class Model:
 
     def next_token_logprobs(self, prompts: Sequence[Prompt]) -> Floats:
         """(prompts, vocabulary): after each prompt's `reply`."""
-        sequences = [e.tokens for e in self.chat.for_reply(prompts)]
-        work = Work(sequences, [range(len(s) - 1, len(s)) for s in sequences])
+        work = Work.at_ends([e.tokens for e in self.chat.for_reply(prompts)])
 
         def measure() -> Floats:
             rows: dict[int, torch.Tensor] = {}

@@ -18,6 +18,10 @@ class Work:
     sequences: Sequence[Sequence[int]]
     spans: Sequence[range]
 
+    @classmethod
+    def at_ends(cls, sequences: Sequence[Sequence[int]]) -> "Work":
+        return cls(sequences, [range(len(s) - 1, len(s)) for s in sequences])
+
     @property
     def owners(self) -> Indices:
         """For each read, its sequence."""
