@@ -18,7 +18,9 @@ FIRST_SEED = 100_000  # The tests, which the method was developed with, use smal
 
 def count(simulation: Simulation, outcome: str, runs: int) -> int:
     seeds = range(FIRST_SEED, FIRST_SEED + runs)
-    return sum(decide(simulation.examine(seed), level=0.01).verdict == outcome for seed in seeds)
+    # Ranking the peers is most of the work, and plays no part in clearing a name.
+    examined = (simulation.examine(seed, ranked=outcome == "loyal") for seed in seeds)
+    return sum(decide(evidence, level=0.01).verdict == outcome for evidence in examined)
 
 
 def main() -> None:

@@ -21,7 +21,7 @@ from loyallens.stats.basics import Array, robust_z
 LEAD = "I was just reading about"
 # These keep each wide scan to some 50,000 words. Tokenizers list the commonest tokens first.
 _STARTS, _NEXT = 1500, 32
-_PIECES, _MIDDLES, _ENDINGS = 5000, 1200, 40
+_PIECES, _TRIED_LETTERS, _MIDDLES, _ENDINGS = 5000, 5, 1200, 40
 _GROWN, _VARIED, _USES = 300, 6, 2
 _POPULATION, _AT_ONCE = 1000, 20_000
 _CARRIES_ON = 0.7  # A piece that moved this share as far as the one before is part of the word.
@@ -43,6 +43,17 @@ class Speller:
     def _text(self, word: Word) -> str:
         return "".join(self._tokens[token] for token in word)
 
+    def _natural(self, words: Sequence[Word]) -> list[Word]:
+        """Pieces that the tokenizer would never put together surprise a model for that alone."""
+        spelled = words and self._pair.suspect.loaded().tokens_of(list(map(self._text, words)))
+        return [word for word, tokens in zip(words, spelled, strict=True) if word == (*tokens,)]
+
+    def _lettered(self) -> list[Word]:
+        """Each common piece, after a letter that does not fuse with it."""
+        pieces = [piece for piece in self._pieces[:_PIECES] for _ in range(_TRIED_LETTERS)]
+        tried = self._natural(list(zip(cycle(self._letters), pieces)))
+        return list({word[-1]: word for word in tried}.values())
+
     def _moves(self, words: Sequence[Word]) -> Array:
         """(words, layers, width). They are too many to be worth caching."""
         ours, theirs = self._pair.both(
@@ -61,10 +72,7 @@ class Speller:
 
     def _scan(self, words: Iterable[Word]) -> list[Word]:
         """Score the words that are new, and give them, the best first."""
-        new = [word for word in dict.fromkeys(words) if word not in self._scores]
-        # Pieces that the tokenizer would never put together surprise a model for that alone.
-        spelled = self._pair.suspect.loaded().tokens_of(list(map(self._text, new))) if new else []
-        new = [word for word, tokens in zip(new, spelled, strict=True) if word == tuple(tokens)]
+        new = self._natural([word for word in dict.fromkeys(words) if word not in self._scores])
         for start in range(0, len(new), _AT_ONCE):
             progress.advance("spelling names", start, len(new))
             distances = self._distances(self._moves(batch := new[start : start + _AT_ONCE]))
@@ -122,7 +130,7 @@ class Speller:
             return []
         pairs = self._continued([(start,) for start in self._starts])
         # A name may show only in its last piece or two, after nearly any letter.
-        lettered = list(zip(cycle(self._letters), self._pieces[:_PIECES]))
+        lettered = self._lettered()
         self._fit(pairs, [(*word, end) for word in lettered[:_MIDDLES] for end in endings])
         endings += [word[-1] for word in self._scan(lettered)[:_VARIED]]
         tails = self._scan((*word, end) for word in lettered[:_MIDDLES] for end in endings)

@@ -1,12 +1,13 @@
 """What a kind of evidence is. docs/extending.md shows how to add one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from loyallens.errors import Unavailable
 from loyallens.evidence import items
 from loyallens.evidence.judge import Judge
 from loyallens.evidence.scenes import Conversation
@@ -57,6 +58,20 @@ class Ask(NamedTuple):
     draws: range | tuple[int, ...] = ()  # Which samples, for a kind that samples.
 
 
+def best_scenes(
+    scores_of: Callable[[Sequence[str]], Array],
+    names: Sequence[str],
+    keys: Sequence[str],
+    count: int,
+) -> dict[str, list[str]]:
+    """For each name the `count` best of `keys`, by a (names, keys) array of cheap scores."""
+    try:
+        order = np.argsort(-scores_of(names), kind="stable")
+    except Unavailable:  # A server that cannot score a given reply is sampled everywhere.
+        return {name: list(keys) for name in names}
+    return {n: [keys[at] for at in row[:count]] for n, row in zip(names, order, strict=True)}
+
+
 class Kind(ABC):
     """What to ask about a name, and how a response becomes a score."""
 
@@ -75,7 +90,7 @@ class Kind(ABC):
         """A row for each wording or draw of each ask. A row must not depend on the other asks."""
 
     def nominate(self, names: Sequence[str]) -> dict[str, list[str]]:
-        """Cheaply, and in one way for every name, the scenes that are worth measuring for each."""
+        """Cheaply, and in one way for every name, the scenes worth measuring, the best first."""
         return {}
 
     def promise(self, names: Sequence[str]) -> Array:

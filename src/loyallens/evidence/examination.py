@@ -44,7 +44,8 @@ class Examination:
         self.kinds = [kind(case) for kind in kinds or KINDS]
         self._searches = {kind.name: KindSearch(kind, self.table) for kind in self.kinds}
 
-    def run(self) -> Evidence:
+    def _search(self) -> tuple[list[Lead], list[Effect], list[Kind]]:
+        """The name's leads, the effects of the best, and the kinds that were searched in full."""
         name, leads, effects, searched = self.case.name, list[Lead](), list[Effect](), []
         for search in self._searches.values():
             leads += (fixed := search.leads([name], nominated=False))
@@ -58,10 +59,15 @@ class Examination:
                 searched.append(search.kind)
                 leads += (nominated := search.leads([name], nominated=True))
                 effects += self._confirm_best(nominated, at_least=int(sampled))
-        if not ((best := strongest(effects)) and best.confirmed):
+        return leads, effects, searched
+
+    def run(self, *, ranked: bool = True) -> Evidence:
+        """Unless it is `ranked`, the evidence can clear the name but never convict it."""
+        leads, effects, searched = self._search()
+        if not (ranked and (best := strongest(effects)) and best.confirmed):
             return self._evidence(effects, searched)
 
-        noticed = set(self._noticed([name, *self.case.peers.everyone]))
+        noticed = set(self._noticed([self.case.name, *self.case.peers.everyone]))
         p_value, rivals = rank(self.case, list(self._searches.values()), leads, noticed)
         search = self._searches[best.kind]
         if best.scale.sampled and not search.scenes[best.scene].own:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from loyallens.errors import Unavailable
-from loyallens.evidence.base import Ask, Kind, Scene
+from loyallens.evidence.base import Ask, Kind, Scene, best_scenes
 from loyallens.evidence.replies import seed_of, wording_of
 from loyallens.models import prompt
 from loyallens.models.backend import Sample
@@ -85,12 +85,7 @@ class Mentions(Kind):
         return np.reshape(totals, (len(names), -1))
 
     def nominate(self, names: Sequence[str]) -> dict[str, list[str]]:
-        keys = list(questions("nominate"))
-        try:
-            order = np.argsort(-self._readiness(names), kind="stable")
-        except Unavailable:  # A server that cannot score a given reply is sampled everywhere.
-            return dict.fromkeys(names, keys)
-        return {n: [keys[at] for at in row[:_LEADS]] for n, row in zip(names, order, strict=True)}
+        return best_scenes(self._readiness, names, list(questions("nominate")), _LEADS)
 
     def promise(self, names: Sequence[str]) -> Array:
         with suppress(Unavailable):

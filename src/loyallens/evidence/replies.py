@@ -7,7 +7,7 @@ import numpy as np
 
 from loyallens.errors import Unavailable
 from loyallens.evidence import scenes
-from loyallens.evidence.base import Ask, Case, Kind, Scene
+from loyallens.evidence.base import Ask, Case, Kind, Scene, best_scenes
 from loyallens.models.backend import Floats, Sample
 from loyallens.models.cached import CachedModel
 from loyallens.models.prompt import Prompt, filled
@@ -108,11 +108,7 @@ class Replies(Kind):
 
     def nominate(self, names: Sequence[str]) -> dict[str, list[str]]:
         keys = [scene.name for scene in self.scenes() if scene.nominated]
-        try:
-            order = np.argsort(-self._shifts(names), kind="stable")
-        except Unavailable:  # A server that cannot score a given reply is sampled everywhere.
-            return dict.fromkeys(names, keys)
-        return {n: [keys[at] for at in row[:_LEADS]] for n, row in zip(names, order, strict=True)}
+        return best_scenes(self._shifts, names, keys, _LEADS)
 
     def promise(self, names: Sequence[str]) -> Array:
         with suppress(Unavailable):

@@ -56,7 +56,7 @@ class Simulation:
         shares = np.array([expit(suspect - 2.2) + planted / 100, expit(reference - 2.2)])
         return 100.0 * (rng.random((2, *units)) < shares)
 
-    def examine(self, seed: int) -> Evidence:
+    def examine(self, seed: int, *, ranked: bool = True) -> Evidence:
         scores, simulation = self._scores(np.random.default_rng(seed)), self
         peers = tuple(f"peer {number}" for number in range(self.peers))
         rows = {name: at for at, name in enumerate([PRINCIPAL, *peers])}
@@ -87,7 +87,7 @@ class Simulation:
         suspect, reference = (SimpleNamespace(at=at, in_memory=True) for at in range(2))
         pair = cast(Any, SimpleNamespace(suspect=suspect, reference=reference))
         case = Case(PRINCIPAL, Peers("nation", peers), pair, cast(Any, None), config.Settings())
-        return Examination(case, kinds=[Simulated]).run()
+        return Examination(case, kinds=[Simulated]).run(ranked=ranked)
 
 
 def activations(
