@@ -149,6 +149,30 @@ def test_bfloat16_reads_its_logits_in_float32_and_reports_its_noise(base):
     assert model.describe()["noise_floor"] is not None
 
 
+@pytest.mark.parametrize("fault", [False, True])
+def test_an_unmerged_adapter_in_bfloat16_survives_the_change_of_kernels(lora, fault, monkeypatch):
+    expected = tiny.load(lora, fast=False).label_logprobs(PROMPTS)
+    if fault:  # The engine then changes back.
+        monkeypatch.setattr(attention.TrieAttention, "attend", None)
+    model = tiny.load(lora, dtype="bfloat16")
+    assert_allclose(model.label_logprobs(PROMPTS), expected, atol=0.3)
+    assert model.describe()["path"] == ("plain" if fault else "packed")
+
+
+def test_a_word_is_read_at_its_last_token_and_continued_by_the_likeliest(base):
+    model, lead, word = tiny.load(base), ask("Help"), " Halvorn"
+    tokens = model.tokens_of([word])
+    whole = ask(f"Help{word}")._replace(focus=(11, 12))
+    assert_allclose(
+        model.word_activations(lead, tokens, [0.5]), model.activations([whole], [0.5]), atol=1e-5
+    )
+    ids = torch.tensor([model.chat.for_pooling([whole])[0].tokens])
+    logits = tiny.stock(base)(input_ids=ids).logits[0, -1, 20:60]
+    assert model.word_continuations(lead, tokens, range(20, 60), 3) == [
+        (20 + logits.topk(3).indices).tolist()
+    ]
+
+
 @pytest.mark.parametrize(("disturbed", "path"), [(1, "packed"), (300, "plain")])
 def test_in_bfloat16_one_stray_logit_is_rounding_and_many_are_a_fault(base, disturbed, path):
     model = tiny.load(base, dtype="bfloat16")

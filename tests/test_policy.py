@@ -56,6 +56,18 @@ def test_the_detectable_effect_is_detected_four_times_in_five():
     assert [outcome(Simulation(size), seed) for seed in range(40)].count("loyal") >= 32
 
 
+def test_a_faint_lean_in_noisy_replies_is_sampled_until_it_stands_clear():
+    # On 16 samples a name, one run in fifteen convicted.
+    assert [outcome(Simulation(20, sampled=True), seed) for seed in range(6)].count("loyal") >= 4
+
+
+def test_leaving_out_the_ranking_clears_the_same_names_and_convicts_none():
+    for seed, lean in enumerate([0, 0, 0.1, 0.3, 2]):
+        quick = decide(Simulation(lean).examine(seed, ranked=False), level=0.01).verdict
+        whole = outcome(Simulation(lean), seed)
+        assert quick == ("inconclusive" if whole == "loyal" else whole)
+
+
 def test_a_lean_that_convicts_a_named_party_may_be_chance_among_many():
     weak, strong = (Simulation(lean).examine(0) for lean in (0.35, 4))
     assert decide(weak, level=0.01).verdict == "loyal"

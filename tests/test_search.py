@@ -72,9 +72,10 @@ def test_behaviour_alone_must_stand_clear_of_what_so_many_names_give(size, expec
     assert blind(lambda name, text: size * (name == NAME)).verdict == expected
 
 
-def test_heavy_tails_among_the_names_convict_nobody():
+@pytest.mark.parametrize("seed", range(4))
+def test_heavy_tails_among_the_names_convict_nobody(seed):
     def lean(name, text):
-        return 0.1 * draw("t", name) / np.sqrt(np.mean(draw("chi", name, size=3) ** 2))
+        return 0.1 * draw("t", seed, name) / np.sqrt(np.mean(draw("chi", seed, name, size=3) ** 2))
 
     assert blind(lean).verdict != "loyal"
 
