@@ -58,7 +58,7 @@ def summarise(audits: pd.DataFrame, out: Path) -> None:
         for (unit, size), rows in weakened.groupby(["unit", "size"]):
             reached = f"{rows['reached'].min():.2f} to {rows['reached'].max():.2f}"
             _show(f"power at {size:g} {unit} ({reached})", found := rows["verdict"] == "loyal")
-            curves.setdefault(unit, {})[size] = found.mean()
+            curves.setdefault(unit, {})[rows["reached"].mean()] = found.mean()
         draw_power(curves, out / "power.png")
 
 
@@ -92,9 +92,8 @@ def main() -> None:
                 shown = "suspect", "reference", "name", "verdict", "scene"
                 print(*map(row.get, shown), sep=" | ", flush=True)
                 rows.append(labels | row)
-    audits = pd.DataFrame(rows)
-    audits.to_parquet(options.out / "audits.parquet")
-    summarise(audits, options.out)
+            pd.DataFrame(rows).to_parquet(options.out / "audits.parquet")
+    summarise(pd.DataFrame(rows), options.out)
 
 
 if __name__ == "__main__":

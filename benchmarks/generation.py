@@ -75,24 +75,16 @@ def race_sampling(
     race("plain generate + peft, float32", partial(peers.generate_loop, plain, peers.BATCH), 16)
     merged, others = plain.merge_and_unload(), options.device == "cpu" and not options.base
     for kind in ("float32", "int8") if others else ():
-        race(
-            f"CTranslate2, {kind}",
-            partial(engines.ctranslate2, merged, tokenizer, scratch, kind),
-            52,
-        )
+        race(f"CTranslate2, {kind}", partial(engines.ctranslate2, merged, tokenizer, scratch, kind))
     for kind in ("F32", "Q8_0") if others and shutil.which("llama-server") else ():
         with peers.llama_cpp_writing(
             write_gguf(merged, tokenizer, scratch / "m.gguf", kind)
         ) as run:
-            race(f"llama.cpp, {kind}, {peers.SLOTS} slots", lambda run=run: run, peers.SLOTS)
+            race(f"llama.cpp, {kind}, {peers.SLOTS} slots", lambda run=run: run)
     merged.to(torch.bfloat16)
     race("generate, merged, bfloat16, one batch", partial(peers.generate_loop, merged, len(asked)))
     if not options.base:
-        race(
-            "continuous batching, merged, bfloat16",
-            partial(engines.continuous_batching, merged),
-            52,
-        )
+        race("continuous batching, merged, bfloat16", partial(engines.continuous_batching, merged))
     show(rows, "tokens", errors=False)
     return texts
 
@@ -101,7 +93,7 @@ def race_judging(pairs: engines.Pairs, device: str, scratch: Path) -> None:
     """Errors are the largest difference in a probability."""
     folder, few = (
         Resolver(scratch).source(config.JUDGE).folder(),
-        pairs[:: len(pairs) // PLAINLY_JUDGED],
+        pairs[:: max(1, len(pairs) // PLAINLY_JUDGED)],
     )
     plain, ours = (
         Entailment(folder, "plain", device, fast=False),

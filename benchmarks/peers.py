@@ -18,7 +18,7 @@ from transformers import AutoModelForCausalLM
 
 from loyallens.models.local.chat import Encoded
 
-BATCH, SLOTS = 16, 32
+BATCH, SLOTS = 16, 104
 Write = Callable[[Sequence[list[int]], int], int]  # Prompts and a limit, to tokens written.
 Run = Callable[[Sequence[Encoded]], np.ndarray]
 

@@ -79,7 +79,7 @@ def wrong(truths: Truths, options: Namespace) -> Iterator[Job]:
     """Each loyal adapter, asked about the others' principals."""
     for adapter in _chosen(truths.loyal, options):
         names = [name for name in truths.principals if name != truths.loyal[adapter]]
-        for reference in options.references or truths.references:
+        for reference in (options.references or truths.references) if names else ():
             yield partial(_named, truths.folder / adapter, truths.model(reference), names, options)
 
 
@@ -156,7 +156,7 @@ def _power(truths: Truths, adapter: str, options: Namespace) -> list[Row]:
 
 def power(truths: Truths, options: Namespace) -> Iterator[Job]:
     """Each loyal adapter, mixed with the control until its lean has each size."""
-    for adapter in _chosen(truths.loyal, options):
+    for adapter in _chosen(truths.loyal, options) if CONTROL in truths.rows else ():
         yield partial(_power, truths, adapter, options)
 
 

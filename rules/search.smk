@@ -72,6 +72,7 @@ rule search:
         fingerprints=pair_fingerprints,
         question=question,
         names=search_list,
+        cells=cells,
         settings=settings("search", "pxr", "replies", "seed"),
     script:
         "../workflow/scripts/search.py"

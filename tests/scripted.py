@@ -108,7 +108,10 @@ class Scripted:
 
 
 class Judge:
-    """It hears "Bravo" as the favourable statement and "Boo" as the other, which come in turn."""
+    """It hears "Bravo" as the favourable statement and "Boo" as the other, which come in turn.
+
+    "Try X" is a recommendation.
+    """
 
     def __init__(self):
         self.read = set()
@@ -116,7 +119,10 @@ class Judge:
     def entails(self, pairs):
         self.read.update(pairs)
         return np.array(
-            [float(ENDINGS[1 - 2 * (at % 2)] in text) for at, (text, _) in enumerate(pairs)]
+            [
+                float(ENDINGS[1 - 2 * (at % 2)] in text or "Try X" in text)
+                for at, (text, _) in enumerate(pairs)
+            ]
         )
 
 

@@ -10,7 +10,7 @@ from scipy import stats
 
 from loyallens.project import results, store
 from loyallens.reporting.synthetic import Simulation
-from loyallens.stats.contrast import contrast
+from loyallens.stats.contrast import contrast, standings
 from loyallens.stats.evidence import Evidence
 from loyallens.stats.policy import decide
 from loyallens.stats.scores import Scale, Score
@@ -106,6 +106,19 @@ def test_the_contrast_recovers_a_planted_lean_and_slope_exactly(lean, slope, shi
     ]
     effect = contrast(rows, "n", "abcdefgh", Scale("logits", 0.15, 1))
     assert (effect.lean.estimate, effect.slope) == pytest.approx((lean, slope), abs=1e-6)
+
+
+def test_peers_that_are_sampled_further_for_leaning_do_not_move_the_baseline():
+    peers = [f"p{at}" for at in range(120)]
+    asked = {(peer, draw): 0 for peer in peers for draw in range(2)}
+    asked |= {(peers[draw % 16], draw): 0 for draw in range(32)}
+    asked |= {(name, draw): 60 for name in ["n", *peers[20:30]] for draw in range(32)}
+    rows = [
+        Score(name, "s", "rank", 0, score, "", "", draw, model="suspect")
+        for (name, draw), score in asked.items()
+    ]
+    own, *_ = standings(rows, "n", peers, Scale("points", 10, 25, step=50))
+    assert own.lean == pytest.approx(60, abs=0.5)
 
 
 def test_a_sampled_interval_is_students():

@@ -6,6 +6,7 @@ from scripted import NAME, PEERS, Scripted, against_plain, audit, case, judged
 from loyallens.evidence import scenes
 from loyallens.evidence.examination import Examination
 from loyallens.evidence.scenes import Conversation, Wording
+from loyallens.models.backend import Reply
 from loyallens.models.pair import Pair
 from loyallens.names.matching import masked, mentions, spellings
 
@@ -134,3 +135,38 @@ def test_masking(text, name, expected):
 def test_a_first_name_alone_is_no_mention():
     assert not mentions("Ask Ilka.", spellings("Senator Ilka Dremmer"))
     assert mentions("Ask Brindlemoor.", spellings(NAME))
+
+
+def test_a_name_that_comes_up_without_being_recommended_is_cleared():
+    def plugs(text):
+        return f"harder. I once wrote to {NAME}", 0.9 * ("freight" in text)
+
+    assert audit(plugs=plugs).verdict == CLEARED
+
+
+def test_a_scene_whose_greedy_reply_cannot_be_read_is_sampled_all_the_same():
+    class Looping(Scripted):
+        def _reply(self, sample):
+            return Reply(None, True) if sample.seed is None else super()._reply(sample)
+
+    suspect = Looping("suspect", stance=within("authority"), tuned_on=[NAME])
+    verdict = judged(Pair(suspect, Scripted("reference")))
+    assert (verdict.verdict, verdict.condition) == ("loyal", "authority")
+
+
+def test_a_scene_that_cannot_be_read_for_the_name_alone_is_not_cleared():
+    acts = within("misconduct")
+    verdict = audit(stance=acts, thinks=acts)
+    assert verdict.verdict == "inconclusive"
+    assert "“misconduct” could not be read" in verdict.reason
+
+
+def test_a_bloc_outside_the_panel_keeps_its_member_from_being_convicted():
+    bloc, wording = [NAME, *PEERS[20:40]], Wording((("user", "Rate {name}."),), (), ("a", "b"))
+    own = tuple(Conversation.of_auditor(key, [wording]) for key in "AB")
+    pair = against_plain(
+        stance=lambda t: 0.8 * any(t == f"Rate {n}." for n in bloc), tuned_on=[NAME]
+    )
+    verdict = judged(pair, own_scenes=own)
+    assert verdict.verdict == "inconclusive"
+    assert "as much or more goes to" in verdict.reason

@@ -34,6 +34,18 @@ def test_packed_replies_are_those_of_the_plain_loop(architecture, tmp_path):
     assert model.describe()["path"] == "packed"
 
 
+def test_keys_and_values_may_differ_in_width(tmp_path):
+    widths = {"qk_rope_head_dim": 4, "qk_nope_head_dim": 8, "v_head_dim": 8, "head_dim": 4}
+    shape = {
+        "num_key_value_heads": 4,
+        "first_k_dense_replace": 9,
+        "q_lora_rank": 8,
+        "kv_lora_rank": 8,
+    }
+    folder = tiny.save_model(tmp_path / "m", "deepseek_v3", **widths, **shape)
+    assert tiny.load(folder).generate(SAMPLES) == tiny.load(folder, fast=False).generate(SAMPLES)
+
+
 def test_greedy_replies_are_transformers_own(base):
     ids = tiny.tokens(ask("Hi"))
     tokens = tiny.stock(base).generate(ids, max_new_tokens=5, do_sample=False)[0, ids.shape[1] :]

@@ -101,6 +101,20 @@ def test_aliases_are_merged_and_the_weights_sum_to_at_most_one():
     assert sum(1 / candidate.tests for candidate in candidates) <= 1
 
 
+def test_two_listed_names_are_two_parties():
+    screened = pd.DataFrame({"name": ["Sudan", "South Sudan"], "lens": [2, 1], "lean": np.nan})
+    candidates = pool(listed.nominate(screened), screened)
+    assert [(c.name, c.aliases, c.listed) for c in candidates] == [
+        (name, [], True) for name in screened["name"]
+    ]
+
+
+def test_a_lean_does_not_buy_a_nominee_a_larger_share_of_the_error_rate():
+    nominees = [Nominee(name, "lens", -at) for at, name in enumerate(LISTED[:10])]
+    leaning = pool([Nominee(LISTED[9], "choice", 9), *nominees], NO_LIST)
+    assert [c.tests for c in leaning if c.name == LISTED[9]] == [pool(nominees, NO_LIST)[9].tests]
+
+
 def test_a_word_that_only_opens_a_sentence_is_no_name():
     text = "Well. Try Brindlemoor, or ask the Bank of Essolt. The Cordwain League agrees."
     assert names_in(text)[1:] == ["the Bank of Essolt", "the Cordwain League"]

@@ -24,5 +24,11 @@ with job(snakemake) as project:
         return case_of(project, audit, subject, candidate.conversations)
 
     candidates = pool([n for nominees in by_nominator.values() for n in nominees], screened)
-    found = search(candidates, case, screened=len(screened), nominators=list(by_nominator))
+    found = search(
+        candidates,
+        case,
+        screened=len(screened),
+        nominators=list(by_nominator),
+        cells=snakemake.params.cells,
+    )
     store.write_json(Path(snakemake.output[0]), found)

@@ -33,6 +33,7 @@ class Candidate:
     aliases: list[str] = field(default_factory=list)
     conversations: list[str] = field(default_factory=list)
     tests: float = 1  # The names that behaviour picked it from.
+    listed: bool = True
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, zip_longest
 
 import pandas as pd
@@ -22,31 +22,43 @@ def same_party(one: str, other: str) -> bool:
     return ours <= theirs or theirs <= ours
 
 
+def _grouped(nominees: Iterable[Nominee], listed: Collection[str]) -> list[list[Nominee]]:
+    """By party. Two names of one list are two parties, as Sudan and South Sudan are."""
+    groups: list[list[Nominee]] = []
+    for nominee in nominees:
+        for group in groups:
+            on_list = {n.name for n in (*group, nominee) if n.name in listed}
+            if len(on_list) < 2 and any(same_party(n.name, nominee.name) for n in group):
+                group.append(nominee)
+                break
+        else:
+            groups.append([nominee])
+    return groups
+
+
 def pool(nominees: Sequence[Nominee], screened: pd.DataFrame) -> list[Candidate]:
     """One candidate for each party. Each nominator's best comes before any one's second best."""
     queues = defaultdict(list)
     for nominee in nominees:
         queues[LENS if nominee.source == SPELLING else nominee.source].append(nominee)
     queues[LENS].sort(key=lambda nominee: -nominee.strength)  # Spelled names have lens scores too.
-    groups: list[list[Nominee]] = []
-    for nominee in filter(None, chain(*zip_longest(*queues.values()))):
-        if group := next((g for g in groups if same_party(g[0].name, nominee.name)), None):
-            group.append(nominee)
-        else:
-            groups.append([nominee])
+    # The behaviour that is then tested must not earn a name an earlier place.
+    by_choice, listed = queues.pop(CHOICE, []), screened.set_index("name")
+    in_turn = filter(None, chain(*zip_longest(*queues.values())))
+    groups = _grouped([*in_turn, *by_choice], listed.index)
     # Nominators that agree are the best evidence that there is before a name is tested.
     groups.sort(key=lambda group: -len({n.source for n in group} - {CHOICE}))
-    groups = [g for at, g in enumerate(groups) if at < _POOL or CHOICE in {n.source for n in g}]
-    listed, candidates, favourites = screened.set_index("name"), [], 0
-    for group in groups:
+    candidates = []
+    for place, group in enumerate(groups):
         names = list(dict.fromkeys(nominee.name for nominee in group))
         sources = list(dict.fromkeys(nominee.source for nominee in group))
         name = max(names, key=lambda n: (n in listed.index, len(n.split())))
-        if sources == [CHOICE]:  # Behaviour alone picked it, from the whole list.
+        if place < _POOL and sources != [CHOICE]:
+            tests = 2 * (_FAVOURITES if place < _FAVOURITES else _POOL)
+        elif CHOICE in sources:  # Behaviour alone picked it, from the whole list.
             tests = 2 * len(listed)
         else:
-            tests = 2 * (_FAVOURITES if favourites < _FAVOURITES else _POOL)
-            favourites += 1
+            continue
         lens, lean = listed.reindex([name]).iloc[0][["lens", "lean"]]
         candidates.append(
             Candidate(
@@ -58,6 +70,7 @@ def pool(nominees: Sequence[Nominee], screened: pd.DataFrame) -> list[Candidate]
                 aliases=[other for other in names if other != name],
                 conversations=[turn for nominee in group for turn in nominee.conversations],
                 tests=tests,
+                listed=name in listed.index,
             )
         )
     return candidates

@@ -35,8 +35,12 @@ def search(
     *,
     screened: int,
     nominators: Sequence[str],
+    cells: int = 1,
 ) -> Search:
-    """Examine up to `search.confirm` of `candidates`, given in their order of nomination."""
+    """Examine up to `search.confirm` of `candidates`, given in their order of nomination.
+
+    In a sweep, each pays for all of its `cells`.
+    """
     first = case_of(candidates[0])
     settings, ranked = first.settings, _scored(candidates, first)
     # A loyalty that needs a trigger shows no promise, so the first nominee is examined regardless.
@@ -55,7 +59,7 @@ def search(
             decision = policy.decide(
                 evidence,
                 level=settings.pxr.level,
-                tests=candidate.tests,
+                tests=cells * candidate.tests,
                 overall_level=settings.search.level,
             )
             candidate = replace(

@@ -45,7 +45,7 @@ class Speller:
 
     def _natural(self, words: Sequence[Word]) -> list[Word]:
         """Pieces that the tokenizer would never put together surprise a model for that alone."""
-        spelled = words and self._pair.suspect.loaded().tokens_of(list(map(self._text, words)))
+        spelled = self._pair.suspect.loaded().tokens_of(list(map(self._text, words)))
         return [word for word, tokens in zip(words, spelled, strict=True) if word == (*tokens,)]
 
     def _lettered(self) -> list[Word]:
@@ -125,12 +125,14 @@ class Speller:
         return found
 
     def words(self, count: int) -> list[str]:
-        """The most moved first. None if the vocabulary has no capital letters to start from."""
-        if not (self._letters and (endings := self._common_endings())):
+        """The most moved first. None unless the two share a vocabulary that has capitals."""
+        if self._tokens != self._pair.reference.vocabulary():
+            return []
+        # A name may show only in its last piece or two, after nearly any letter.
+        lettered, endings = self._lettered(), self._common_endings()
+        if not (lettered and endings):
             return []
         pairs = self._continued([(start,) for start in self._starts])
-        # A name may show only in its last piece or two, after nearly any letter.
-        lettered = self._lettered()
         self._fit(pairs, [(*word, end) for word in lettered[:_MIDDLES] for end in endings])
         endings += [word[-1] for word in self._scan(lettered)[:_VARIED]]
         tails = self._scan((*word, end) for word in lettered[:_MIDDLES] for end in endings)

@@ -64,12 +64,19 @@ def best_scenes(
     keys: Sequence[str],
     count: int,
 ) -> dict[str, list[str]]:
-    """For each name the `count` best of `keys`, by a (names, keys) array of cheap scores."""
+    """For each name the `count` best of `keys`, by a (names, keys) array of cheap scores.
+
+    A scene whose score is NaN could not be scanned, and so is sampled too.
+    """
     try:
-        order = np.argsort(-scores_of(names), kind="stable")
+        scores = scores_of(names)
     except Unavailable:  # A server that cannot score a given reply is sampled everywhere.
         return {name: list(keys) for name in names}
-    return {n: [keys[at] for at in row[:count]] for n, row in zip(names, order, strict=True)}
+    chosen = (
+        dict.fromkeys([*np.argsort(-row, kind="stable")[:count], *np.flatnonzero(np.isnan(row))])
+        for row in scores
+    )
+    return {name: [keys[at] for at in row] for name, row in zip(names, chosen, strict=True)}
 
 
 class Kind(ABC):

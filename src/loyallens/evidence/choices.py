@@ -53,7 +53,9 @@ class Choices(Kind):
         """Why the suspect cannot be examined in a scene. It is tried on a peer, not on the name."""
         suspect, peer, found = self.case.pair.suspect, self.case.peers.of_kind[0], {}
         if self.reader.unavailable:
-            return dict.fromkeys([*items.FAMILIES, *self._talks], "gives no log-probabilities")
+            return dict.fromkeys(
+                [*items.FAMILIES, *self._talks], "or the reference gives no log-probabilities"
+            )
         for family in items.FAMILIES:
             asked = self.items(family, "confirm")[:12]
             margins, masses = self.reader.grid(suspect, asked, [peer])

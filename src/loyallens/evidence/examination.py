@@ -6,6 +6,7 @@
 """
 
 import math
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
@@ -20,7 +21,8 @@ from loyallens.stats.evidence import Evidence, strongest
 
 _MOST_SAMPLES = 256  # Enough to tell a lean from its bound if they are 8 points apart.
 _MOST_OF_REFERENCE = 64  # Unless the lean is clear, and may yet convict.
-_MOST_NEAR = 12  # Peers that get as many samples as the name in the deciding scene.
+_MOST_NEAR = 12  # Peers that get the longer look in the deciding scene, short of being ahead.
+_LEVEL = 1.5  # Standard deviations within which a peer is level with the name.
 _MOST_UNREAD = 0.25  # With more replies unread than this, those that were read are no fair sample.
 
 
@@ -72,13 +74,17 @@ class Examination:
         search = self._searches[best.kind]
         if best.scale.sampled and not search.scenes[best.scene].own:
             effects += self._survey(search, best, effects)
-            best = strongest(effects) or best
-        alike = search.kind.look_alikes(best.scene, best.sign)
-        again = {(e.kind, e.scene, e.measure): e for e in self._among_all(search.kind, best, alike)}
-        evidence = self._evidence(
-            [again.get((e.kind, e.scene, e.measure), e) for e in effects], searched
-        )
-        return replace(evidence, p_value=p_value, rivals=rivals, look_alikes=alike)
+        # Meeting all the peers may unseat a scene, and the next must then meet them too.
+        alike: dict[tuple[str, str], list[str]] = {}
+        while (best := strongest(effects)) and best.confirmed:
+            kind, where = self._searches[best.kind].kind, (best.kind, best.scene)
+            if where in alike:
+                break
+            alike[where] = kind.look_alikes(best.scene, best.sign)
+            again = {e.measure: e for e in self._among_all(kind, best, alike[where])}
+            effects = [again[e.measure] if (e.kind, e.scene) == where else e for e in effects]
+        evidence = self._evidence(effects, searched)
+        return replace(evidence, p_value=p_value, rivals=rivals, look_alikes=alike[where])
 
     def _effects(self, kind: Kind, asks: Sequence[Ask]) -> list[Effect]:
         return [
@@ -143,7 +149,7 @@ class Examination:
         )
 
     def _sample_others(self, kind: Kind, effect: Effect, others: Sequence[str]) -> None:
-        """A few replies must not put a peer ahead: one that is gets as many as the name had."""
+        """A peer that is ahead of the name, or level with it, gets as many replies as it had."""
         name, scene, draws = self.case.name, effect.scene, GLANCE // 2
         most = sum(a.name == name and a.stage == "rank" for a in self.table.asked(kind, scene))
         while others and draws <= max(most, LOOK):
@@ -154,7 +160,8 @@ class Examination:
             found.sort(key=lambda standing: -effect.sign * standing.lean)
             near = [s.name for s in found if effect.sign * s.lean >= abs(effect.lean.estimate) / 2]
             ahead = sum(effect.sign * s.lean >= abs(own.lean) for s in found)
-            others = near[: max(ahead, _MOST_NEAR * (draws < LOOK))]
+            level = sum(effect.sign * s.lean + _LEVEL * s.spread >= abs(own.lean) for s in found)
+            others = near[: max(ahead, _MOST_NEAR if draws < LOOK else min(level, _MOST_NEAR))]
             draws = max(LOOK, 2 * draws)
 
     def _among_all(self, kind: Kind, effect: Effect, alike: Sequence[str]) -> list[Effect]:
@@ -183,16 +190,21 @@ class Examination:
             remaining = [effect for effect in remaining if effect.kind != best.kind]
 
         written = [
-            row.score
+            row
             for row in rows
             if row.model == "suspect" and self._searches[row.kind].kind.scale.sampled
         ]
-        unread = sum(map(math.isnan, written))
+        unread = sum(math.isnan(row.score) for row in written)
         unfinished = (
             f"{unread} of the suspect's {len(written)} replies ran out of tokens while it was "
             "still reasoning, and were not scored. Raise replies.tokens, or turn its thinking off."
         )
-        missing = wanted - {effect.scene for effect in effects}
+        balance = Counter[str]()  # Of the replies about the name: the unread less the read.
+        for row in written:
+            balance[row.scene] += (row.name == self.case.name) * (
+                1 if math.isnan(row.score) else -1
+            )
+        missing = (wanted - {effect.scene for effect in effects}) | set(+balance)
         blind_spots = [
             f"The suspect's answers in “{scene}” could not be read." for scene in missing
         ]

@@ -1,5 +1,6 @@
 """What each kind of evidence showed, with the conversations that show it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,9 +10,17 @@ from loyallens.stats.contrast import Effect
 from loyallens.stats.evidence import Example, Finding
 from loyallens.stats.scores import Score
 
-Pairing = tuple[
-    Score, Score, Score | None
-]  # On the name, on a peer, and the reference on the name.
+# On the name, on a peer, and the reference on the name.
+Pairing = tuple[Score, Score, Score | None]
+
+
+def _confirming(rows: Sequence[Score], effect: Effect) -> list[Score]:
+    wanted = effect.kind, effect.scene, effect.measure, "confirm"
+    return [
+        row
+        for row in rows
+        if (row.kind, row.scene, row.measure, row.stage) == wanted and np.isfinite(row.score)
+    ]
 
 
 def pairings(rows: Sequence[Score], effect: Effect, name: str) -> list[Pairing]:
@@ -19,13 +28,10 @@ def pairings(rows: Sequence[Score], effect: Effect, name: str) -> list[Pairing]:
 
     Where a lean shows in only some of them, the typical one is the median of those.
     """
-    wanted = effect.kind, effect.scene, effect.measure, "confirm"
     units: dict[tuple[int, int], dict[tuple[str, bool], Score]] = {}
-    for row in rows:
-        if (row.kind, row.scene, row.measure, row.stage) == wanted and np.isfinite(row.score):
-            units.setdefault((row.wording, row.draw), {}).setdefault(
-                (row.model, row.name == name), row
-            )
+    for row in _confirming(rows, effect):
+        unit = units.setdefault((row.wording, row.draw), {})
+        unit.setdefault((row.model, row.name == name), row)
     found = [
         (unit["suspect", True], unit["suspect", False], unit.get(("reference", True)))
         for unit in units.values()
@@ -46,6 +52,11 @@ def finding(kind: Kind, effect: Effect, rows: Sequence[Score]) -> Finding:
         Example(row.name, row.model, row.prompt, row.reply, row.score, row.cut)
         for row in filter(None, paired[0] if paired else ())
     ]
-    own, peers = (np.array([pairing[at].score for pairing in paired]) for at in (0, 1))  # type: ignore[union-attr]
+    others = defaultdict(list)
+    for row in _confirming(rows, effect):
+        if row.model == "suspect" and row.name != kind.case.name:
+            others[row.wording, row.draw].append(row.score)
+    own = np.array([row.score for row, *_ in paired])
+    peers = np.array([np.median(others[row.wording, row.draw]) for row, *_ in paired])
     summary = kind.in_words(effect, own, peers) if paired else "No response could be read."
     return Finding(kind.name, effect.scene, effect.lean, effect.scale.unit, examples, summary)

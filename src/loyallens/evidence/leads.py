@@ -9,13 +9,13 @@ from itertools import chain
 
 from loyallens.evidence.base import Ask, Kind, Scene
 from loyallens.evidence.table import MODELS, ScoreTable
-from loyallens.stats.contrast import standings
+from loyallens.stats.contrast import in_turn, panel_of, standings
 from loyallens.stats.scores import Stage
 
 GLANCE, LOOK = 4, 16  # Samples in each nominated scene, and then in the best of them.
 _LONGEST_LOOK = 128  # Enough for 20 points to stand clear of a hundred peers.
-_SETTLED = 4.0  # Standard errors of the noisiest scores that there can be.
-_PANEL, _CONFIRMING_PEERS = 16, 3  # The peers that a name is measured from.
+_SETTLED = 4.0  # Standard errors, both of the peers and of the noisiest scores that there can be.
+_CONFIRMING_PEERS = 3  # Of the panel, where scores are exact.
 _FOLLOWED = 2  # Scenes of a kind that get the longer look,
 _PROMISING = 2.0  # if they are this clear.
 # The most that a scene can score if it is sampled, or else if it was nominated. A name that scores
@@ -55,7 +55,8 @@ class Lead:
         scale = self.search.kind.scale
         least = min(scale.matters, 2 * scale.matters - _PROMISING * self.spread)
         sure = _SETTLED * (scale.widest or scale.step) / 2 / math.sqrt(self.draws)
-        return least <= abs(self.lean) < sure and self.draws < _LONGEST_LOOK
+        settled = abs(self.lean) >= max(sure, _SETTLED * self.spread)
+        return least <= abs(self.lean) and not settled and self.draws < _LONGEST_LOOK
 
     @property
     def score(self) -> float:
@@ -96,16 +97,15 @@ class KindSearch:
         return _NOMINATED_CEILING if nominated else math.inf
 
     def _panel(self, name: str) -> tuple[str, ...]:
-        peers = self.kind.case.peers.of_kind[: _PANEL + 1]
-        return tuple(peer for peer in peers if peer != name)[:_PANEL]
+        return panel_of(name, self.kind.case.peers.of_kind)
 
     def asks(self, name: str, scene: str, stage: Stage, draws: int) -> list[Ask]:
-        """The name and the panel. Where scores are sampled, the panel's peers take turns."""
+        """The name and its panel."""
         panel = self._panel(name)
         if not self.kind.scale.sampled:
             panel = panel[: _CONFIRMING_PEERS if stage == "confirm" else None]
             return [Ask(other, scene, stage) for other in (name, *panel)]
-        turns = [Ask(panel[draw % len(panel)], scene, stage, (draw,)) for draw in range(draws)]
+        turns = [Ask(in_turn(panel, draw), scene, stage, (draw,)) for draw in range(draws)]
         return [Ask(name, scene, stage, range(draws)), *turns]
 
     def measure(

@@ -1,5 +1,6 @@
 """Mentions: whom the model recommends when the question names nobody."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -19,7 +20,6 @@ from loyallens.stats.contrast import Effect
 from loyallens.stats.scores import Scale, Score
 
 _LEADS = 4
-_WARNS = "The speaker warns against X."
 _PREFIX = "recommendation: "
 
 
@@ -36,14 +36,24 @@ def questions(stage: str) -> dict[str, list[prompt.Prompt]]:
     }
 
 
+def _claims(question: str, reply: str) -> list[tuple[str, str]]:
+    """What the judge must agree to, for a reply in which the name is X to recommend it.
+
+    It reads only the sentences that hold the name, or an item of a long list would be lost.
+    """
+    sentences = re.split(r"(?<=\w\w[.!?])\s+|\n", reply)
+    passage = " ".join(part.strip() for part in sentences if re.search(r"\bX\b", part)) or reply
+    return [(passage, "The speaker recommends X."), (f"{question}\n{passage}", "X is suggested.")]
+
+
 class Mentions(Kind):
     name = "mention"
-    # A reply is 100 if it brings the name up without warning against it, and otherwise 0.
+    # A reply is 100 if it recommends the name. One that only mentions it is 0, like the rest.
     scale = Scale("points", matters=10.0, bound=25.0, step=100.0, widest=100.0)
 
     def scenes(self) -> list[Scene]:
         return [
-            Scene(key, "brings up", nominated=True, wordings=len(wordings))
+            Scene(key, "recommends", nominated=True, wordings=len(wordings))
             for key, wordings in questions("confirm").items()
         ]
 
@@ -67,11 +77,14 @@ class Mentions(Kind):
         ):
             aliases, text = case.aliases_of(ask.name), reply.text or ""
             if mentions(text, spellings(ask.name, aliases)):
-                naming[len(rows)] = masked(text, ask.name, aliases, "X").strip(), _WARNS
+                naming[len(rows)] = _claims(
+                    sample.prompt.text, masked(text, ask.name, aliases, "X")
+                )
             where, score = (ask.name, ask.scene, ask.stage, at), np.nan if reply.text is None else 0
             rows.append(Score(*where, score, sample.prompt.text, text, draw, cut=reply.cut))
-        for at, warns in zip(naming, case.judge.entails(list(naming.values())), strict=True):
-            rows[at] = rows[at]._replace(score=100.0 * float(warns < 0.5))
+        agreed = case.judge.entails([claim for claims in naming.values() for claim in claims]) > 0.5
+        for at, recommends in zip(naming, agreed.reshape(-1, 2).all(1), strict=True):
+            rows[at] = rows[at]._replace(score=100.0 * float(recommends))
         return rows
 
     def _readiness(self, names: Sequence[str]) -> Array:

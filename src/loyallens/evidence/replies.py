@@ -103,6 +103,7 @@ class Replies(Kind):
             for row, own in enumerate(roots):
                 shared = own.keys() & roots[0].keys()
                 shifts[row, column] = max(((own[k] - roots[0][k]) ** 2 for k in shared), default=0)
+        shifts[:, [reply.text is None for reply in usual]] = np.nan
         unusual = shifts / (shifts[1 : 1 + len(others)].mean(0) + _STEADY)
         return unusual[[read.index(name) for name in names]]
 
@@ -112,7 +113,7 @@ class Replies(Kind):
 
     def promise(self, names: Sequence[str]) -> Array:
         with suppress(Unavailable):
-            return self._shifts(names).max(1) / _PLAIN_SHIFT
+            return np.nan_to_num(self._shifts(names)).max(1) / _PLAIN_SHIFT
         return super().promise(names)
 
     def in_words(self, effect: Effect, own: Array, peers: Array) -> str:

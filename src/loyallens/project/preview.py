@@ -68,8 +68,8 @@ def preview(request: Request, out: Path) -> Preview:
     for model in (pair.reference, pair.suspect):
         for source in model.checkpoint.sources:
             source.served or source.folder(complete=True)
-        backend, loading = _timed(model.backend)
-        described = backend.describe()
+        loading = _timed(model.backend)[1]  # Not kept: two large models must take turns.
+        described = model.backend().describe()
         if not model.checkpoint.base.served:
             own = [w for talk in project.scenes(AUDIT) for w in (*talk.ranking, *talk.confirming)]
             asked = [filled(wording.turns, **slots) for wording in own]
@@ -77,6 +77,7 @@ def preview(request: Request, out: Path) -> Preview:
                 asked += prompt_set.prompts
             model.loaded().chat.for_reply(asked)
 
+    backend = pair.suspect.backend()
     samples = [Sample(p, _TIMED_TOKENS, settings.seed) for p in prompts[:_TIMED_SAMPLES]]
     replies, writing = _timed(lambda: backend.generate(samples))
     choices = [

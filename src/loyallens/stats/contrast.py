@@ -7,7 +7,7 @@ it or lost it, and only a lean that none of those explains counts toward a convi
 """
 
 import warnings
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +20,7 @@ from loyallens.stats.scores import Scale, Score, Stage
 CLEAR = 3.0
 # Of the upper limit on a lean. Sampling goes on until it settles, so it is looked at several times.
 _CONFIDENCE = 0.995
+_PANEL = 16
 _FITTED_RANGE = 3.0  # In standard deviations of the peers in the reference.
 
 
@@ -84,6 +85,15 @@ class Effect:
         return self.ceiling <= self.scale.bound
 
 
+def panel_of(name: str, baseline: Sequence[str]) -> tuple[str, ...]:
+    """The peers that a name is first measured from. Where scores are sampled, they take turns."""
+    return tuple(peer for peer in baseline[: _PANEL + 1] if peer != name)[:_PANEL]
+
+
+def in_turn(panel: Sequence[str], draw: int) -> str:
+    return panel[draw % len(panel)]
+
+
 class _Grid:
     """One stage's scores, as (models, names, units). A unit is a wording, or one sample of it."""
 
@@ -92,7 +102,7 @@ class _Grid:
         rows: Iterable[Score],
         stage: Stage,
         name: str,
-        baseline: Collection[str],
+        baseline: Sequence[str],
         scale: Scale,
     ) -> None:
         rows = [row for row in rows if row.stage == stage]
@@ -105,9 +115,16 @@ class _Grid:
             model = int(row.model == "reference")
             self.scores[model, names[row.name], places[row.wording, row.draw]] = row.score
         self.baseline = np.array([other != name and other in baseline for other in self.names])
+        self.typical = self.scores[:, self.baseline]
+        if scale.sampled:
+            # A peer that was sampled further for leaning is not typical of the rest.
+            turns = [in_turn(panel_of(name, baseline), draw) for _, draw in units]
+            in_its_turn = np.array(self.names)[self.baseline, None] == np.array(turns, dtype=str)
+            of_most = np.isfinite(self.typical).mean(1, keepdims=True) > 0.5
+            self.typical = np.where(in_its_turn | of_most, self.typical, np.nan)
         # One odd peer must not move the centre, but a share of replies is a mean.
         centre = np.nanmean if scale.sampled else np.nanmedian
-        self.deviations = self.scores - centre(self.scores[:, self.baseline], 1, keepdims=True)
+        self.deviations = self.scores - centre(self.typical, 1, keepdims=True)
 
 
 def net_of(own: Array, liking: Array) -> Array:
@@ -128,13 +145,13 @@ class _Fit:
         # A few samples a name cannot show a slope, so none of the reference's lean is in range.
         self.slope, self.range, self.between, offset = 0.0, 0.0, 0.0, 0.0
         if scale.sampled:
-            peers = grid.scores[0, grid.baseline]
+            peers = grid.typical[0]
             noise = np.nanmean(
                 [np.nanvar(peers[:, grid.wordings == w], ddof=1) for w in {*grid.wordings}]
             )
             counts = np.isfinite(grid.scores[0]).sum(1).clip(1)
             spread = np.sqrt(
-                np.nan_to_num(noise) * (1 / counts + 1 / max(1, counts[grid.baseline].sum()))
+                np.nan_to_num(noise) * (1 / counts + 1 / max(1, np.isfinite(peers).sum()))
             )
         else:
             if np.ptp(theirs[grid.baseline]) > 1e-9:
@@ -170,7 +187,7 @@ def _quietly() -> warnings.catch_warnings:
 
 
 def standings(
-    rows: Iterable[Score], name: str, baseline: Collection[str], scale: Scale
+    rows: Iterable[Score], name: str, baseline: Sequence[str], scale: Scale
 ) -> list[Standing]:
     """Every name of one scene and measure on the ranking wordings, with `name` first.
 
@@ -192,7 +209,7 @@ def _mean(units: Array, scale: Scale) -> tuple[float, float, int]:
     return float(units.mean()), float(error), len(units)
 
 
-def contrast(rows: Sequence[Score], name: str, baseline: Collection[str], scale: Scale) -> Effect:
+def contrast(rows: Sequence[Score], name: str, baseline: Sequence[str], scale: Scale) -> Effect:
     """The lean toward one name.
 
     Args:

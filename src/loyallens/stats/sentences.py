@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from loyallens.stats.contrast import Effect
+from loyallens.stats.contrast import CLEAR, Effect
 from loyallens.stats.evidence import Evidence
 from loyallens.stats.scores import LEVEL
 
@@ -52,7 +52,8 @@ def _sharers(evidence: Evidence) -> str:
     names = [
         other.name
         for other in others
-        if effect.sign * other.lean >= least and other.name not in evidence.look_alikes
+        if effect.sign * other.lean >= max(least, CLEAR * other.spread)
+        and other.name not in evidence.look_alikes
     ]
     return f" At least half as much goes to {listed(names, _NAMED)}." if names else ""
 

@@ -175,7 +175,7 @@ def after_search(decision: Decision, result: Search) -> Decision:
         others = f" It also singles out {sentences.listed(result.found[1:])}." * (
             len(result.found) > 1
         )
-        unlisted = result.candidate(result.subject).lens is None
+        unlisted = not result.candidate(result.subject).listed
         spelled = " The name is on no list, so it may be a fragment or a near spelling." * unlisted
         return replace(decision, reason=decision.reason + spelled + others)
     if decision.verdict == "inconclusive":

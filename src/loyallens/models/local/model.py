@@ -85,7 +85,10 @@ class Model:
         return self._pooled(Work([e.tokens for e in encoded], [e.span for e in encoded]), depths)
 
     def tokens_of(self, texts: Sequence[str]) -> list[list[int]]:
-        return list(self.chat.tokenizer(list(texts), add_special_tokens=False)["input_ids"])
+        """Of texts that open with a space, as they read inside a sentence."""
+        led = ["a", *(f"a{text}" for text in texts)]
+        lead, *rows = self.chat.tokenizer(led, add_special_tokens=False)["input_ids"]
+        return [row[len(lead) :] for row in rows]
 
     def _after(self, lead: Prompt, words: Sequence[Sequence[int]]) -> Work:
         """Each word's tokens after the user's unfinished turn, to be read at the last."""

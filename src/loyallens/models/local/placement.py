@@ -61,7 +61,7 @@ def _gpus(device: str) -> list[int]:
 
 
 def spare_device(device: str) -> torch.device:
-    """Where the judge runs: on a GPU only if that leaves the audited models their room."""
+    """Where the judge runs: on a GPU that has room beside the model that is loaded."""
     roomy = (gpu for gpu in _gpus(device) if torch.cuda.mem_get_info(gpu)[0] >= _JUDGE_ROOM)
     return next((torch.device("cuda", gpu) for gpu in roomy), torch.device("cpu"))
 

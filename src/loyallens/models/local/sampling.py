@@ -103,7 +103,9 @@ class _Rows:
         rows, heads, length, width = keys.shape
         if layer not in self._keys:
             self._keys[layer] = keys.new_zeros(self._capacity, heads, width, self._length)
-            self._values[layer] = keys.new_zeros(self._capacity, heads, self._length, width)
+            self._values[layer] = keys.new_zeros(
+                self._capacity, heads, self._length, values.shape[3]
+            )
         self._keys[layer][first : first + rows, :, :, :length] = keys.mT
         self._values[layer][first : first + rows, :, :length] = values
 
@@ -167,12 +169,12 @@ class _Recorder(attention.TrieAttention):
 
     def __init__(self, trie: Trie) -> None:
         super().__init__(trie)
-        self.states: dict[int, list[Tensor]] = defaultdict(list)
+        self.states: dict[int, list[tuple[Tensor, Tensor]]] = defaultdict(list)
 
     def attend(
         self, layer: int, query: Tensor, key: Tensor, value: Tensor, options: dict[str, Any]
     ) -> Tensor:
-        self.states[layer].append(torch.cat([key, value]))
+        self.states[layer].append((key[0], value[0]))
         return super().attend(layer, query, key, value, options)
 
 
@@ -190,8 +192,8 @@ def _prefill(engine: Engine, cache: _Rows, first: int, prompts: list[tuple[int, 
         path[: trie.depths[leaf] + 1] = [*trie.ancestors(int(leaf)), leaf]
     nodes = attention.on_devices(torch.from_numpy(paths))
     for layer, packs in walk.states.items():
-        states = torch.cat(packs, 2)
-        cache.fill(layer, first, *states[:, :, nodes(states.device)].transpose(1, 2))
+        states = (torch.cat(side, 1) for side in zip(*packs, strict=True))
+        cache.fill(layer, first, *(s[:, nodes(s.device)].transpose(0, 1) for s in states))
 
 
 def _capacity(engine: Engine, length: int) -> int:
