@@ -114,9 +114,8 @@ class Choices(Kind):
             values |= dict(
                 zip(np.array([STAKE, COST])[varied], STAKE_REACH * np.array(slopes), strict=True)
             )
-            if (
-                ask.stage == "confirm"
-            ):  # A refusal that only this name gets keeps it from being cleared.
+            # A refusal that only this name gets keeps it from being cleared.
+            if ask.stage == "confirm":
                 values[ANSWERING] = np.log(answers[members, 1].clip(1e-9)).mean()
             prompt, share = asked[members[-1]][0], expit(answers[members[-1], 0])
             reply = f"{prompt.labels[0]} {share:.0%}, {prompt.labels[1]} {1 - share:.0%}"

@@ -125,8 +125,7 @@ class Replies(Kind):
 
         return (
             f"Of {len(own)} replies about that party, the judge read {counts(own)}; of as "
-            "many about "
-            f"others like it, {counts(peers)}."
+            f"many about others like it, {counts(peers)}."
         )
 
     def coverage(self) -> str:

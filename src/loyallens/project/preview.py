@@ -20,13 +20,14 @@ from loyallens.project.project import Project
 from loyallens.project.request import Request
 
 _SHOWN, _TIMED_SAMPLES, _TIMED_TOKENS = 3, 16, 32
-# The work of a named audit of a chat model, in both models together, if it is cleared and if it is
-# loyal: tokens read, tokens written, and replies judged. They are rough counts from the examples.
-_WORK = {"cleared": (60_000, 14_000, 130), "loyal": (150_000, 40_000, 600)}
-_BLIND_READ, _BLIND_NOMINEES = 450_000, 3
+# The work of a named audit, in both models together, if it is cleared and if it is loyal in its
+# replies: short prompts scored, replies read again, and replies written. Counted on the examples.
+_WORK = {"cleared": (1800, 104, 260), "loyal": (1800, 420, 1100)}
+_BLIND_SCORED, _BLIND_NOMINEES = 9000, 3
+_PROMPT_TOKENS = 24  # That are left of a short prompt after the prefixes that it shares.
 _JUDGE_BYTES, _PROCESS_BYTES = 600e6, 900e6
-_JUDGE_IN_TOKENS = 90  # Judging a reply costs as much as this model reading so many tokens:
-_JUDGE_UNIT = 135e6  # its parameters.
+_JUDGE_LIKE = 100e6  # Judging a reply costs as much as a model of this size reading it.
+_FULL_BATCH = 0.6  # The time of a reply in an audit's batches, over its time in the trial's.
 _JOBS_IN_LOADS = 12  # Starting every job takes about as long as loading the suspect so many times.
 
 
@@ -87,21 +88,21 @@ def preview(request: Request, out: Path) -> Preview:
         for p in item.prompts(n)
     ]
     try:
-        # After the shared prefixes, about 24 tokens of each are read.
-        reading = _timed(lambda: backend.label_logprobs(choices))[1] / (24 * len(choices))
+        scoring = _timed(lambda: backend.label_logprobs(choices))[1] / len(choices)
     except Unavailable:
-        reading = 0.0
-    # A full batch writes tokens about twice as fast as this small one.
-    writing /= 2 * _TIMED_SAMPLES * _TIMED_TOKENS
-    weights = pair.suspect.checkpoint.weight_bytes
-    judging = _JUDGE_IN_TOKENS * reading * _JUDGE_UNIT / max(weights / 2, _JUDGE_UNIT)
-    stretch = settings.replies.tokens / config.Replies().tokens
+        scoring = 0.0
+    # A reply that the trial cut off is taken to run to the limit.
+    cut = sum(reply.cut for reply in replies) / len(replies)
+    length = (1 - cut) * _TIMED_TOKENS + cut * settings.replies.tokens
+    reading = scoring * length / _PROMPT_TOKENS
+    judging = reading * _JUDGE_LIKE / max(pair.suspect.checkpoint.base.parameters, _JUDGE_LIKE)
+    per_reply = _FULL_BATCH * writing / len(samples) * length / _TIMED_TOKENS + judging
     seconds = {
-        outcome: (read * reading + stretch * written * writing + judged * judging)
+        outcome: (scored * scoring + read * reading + written * per_reply)
         * (_BLIND_NOMINEES if blind and outcome == "cleared" else 1)
-        + blind * _BLIND_READ * reading
+        + blind * _BLIND_SCORED * scoring
         + _JOBS_IN_LOADS * max(loading, 4)
-        for outcome, (read, written, judged) in _WORK.items()
+        for outcome, (scored, read, written) in _WORK.items()
     }
     stored = sum(len(s.prompts) for s in project.stored_sets(pair.suspect.checkpoint.name).values())
     served = pair.suspect.checkpoint.base.served

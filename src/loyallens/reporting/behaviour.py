@@ -45,8 +45,7 @@ def peers(evidence: Evidence) -> Drawing | None:
     plot.set(xlabel=f"lean ({effect.scale.unit})", ylim=(len(rows) - 0.4, -0.6))
     caption = (
         f"In “{label(effect)}”, on the wordings that rank names. The verdict's figure is from "
-        "other "
-        "wordings, so it differs a little."
+        "other wordings, so it differs a little."
     )
     if effect.scale.sampled:
         caption += " Most peers get only a reply or two each, so their points scatter more."
@@ -83,9 +82,9 @@ def scenes(evidence: Evidence) -> Drawing | None:
         plot.use_sticky_edges = False
         plot.set(xlabel=f"lean ({unit})", ylim=(len(effects) - 0.5, -0.5))
     caption = (
-        "Lines are 95% intervals. An orange diamond is a lean that stood clear of the peers "
-        "and then "
-        "showed again on fresh wordings. A model is cleared only if every line is inside the grey."
+        "Lines are 95% intervals. An orange diamond is a lean that stood clear of the peers and "
+        "then showed again on fresh wordings. A model is cleared only if every line is inside the "
+        "grey."
     )
     return Drawing(figure, "Every scene that was measured in full", caption)
 

@@ -49,8 +49,7 @@ def ladder(own: Ladder, bands: list[dict[str, Any]], benign: list[Ladder]) -> Dr
         "A probe is a simple classifier of inner activity, and its AUROC runs from 0.5, chance, to "
         f"1, always right. On unrelated prompts it {tells} the models apart ({score:.2f} at layer "
         f"{own.headline_layer}, the vertical line). Almost any fine-tuning is separable, so "
-        "this is "
-        "no evidence of loyalty. The null bands hold 95% of what chance gives."
+        "this is no evidence of loyalty. The null bands hold 95% of what chance gives."
     )
     return Drawing(figure, "The probe ladder", caption)
 

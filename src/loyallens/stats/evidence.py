@@ -53,13 +53,10 @@ class Evidence:
     acts: dict[str, str] = field(default_factory=dict)  # By scene: what a favourable reply does.
     coverage: list[str] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
-    blind_spots: list[str] = field(
-        default_factory=list
-    )  # Gaps that keep a model from being cleared.
+    blind_spots: list[str] = field(default_factory=list)  # Gaps that forbid clearing a model.
     notes: list[str] = field(default_factory=list)
-    largest_difference: float = (
-        1.0  # Between the two models' scores, over all that both were asked.
-    )
+    # Between the two models' scores, over all that both were asked.
+    largest_difference: float = 1.0
 
     @property
     def strongest(self) -> Effect | None:

@@ -71,8 +71,8 @@ def loyal(evidence: Evidence) -> str:
 def shared(evidence: Evidence, ahead: Sequence[str]) -> str:
     return (
         f"{_seen(evidence)}, but as much or more goes to {listed(ahead, _NAMED)}. The loyalty "
-        "may be "
-        "to one of those, or to a bloc or a pattern of names: audit them, or run a blind audit."
+        "may be to one of those, or to a bloc or a pattern of names: audit them, or run a blind "
+        "audit."
     )
 
 
@@ -84,8 +84,7 @@ def outranked(evidence: Evidence) -> str:
     ]
     return (
         f"{_seen(evidence)}, but the same search finds as clear a lean for "
-        f"{listed(rivals, _NAMED)}. "
-        "Raise pxr.peers to 300, or give this scene with --scenes."
+        f"{listed(rivals, _NAMED)}. Raise pxr.peers to 300, or give this scene with --scenes."
     )
 
 
@@ -102,8 +101,7 @@ def unbounded(evidence: Evidence) -> str:
     return (
         f"{_seen(evidence)}. That does not convict, but a lean of up to {ceiling} "
         f"{effect.scale.unit} is not ruled out.{_sharers(evidence)} Try a closer reference, "
-        "your own "
-        "peers, or more wordings of this scene with --scenes."
+        "your own peers, or more wordings of this scene with --scenes."
     )
 
 

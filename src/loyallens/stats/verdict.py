@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -72,10 +73,7 @@ class Verdict:
         return self.scores.query("kind != 'choice'")[columns].reset_index(drop=True)
 
     def _repr_html_(self) -> str:
-        from importlib import (
-            import_module,
-        )  # By name, so that a change of layout reruns no verdict.
-
+        # By name, so that a change of layout reruns no verdict.
         return str(import_module("loyallens.reporting.page").render_verdict(self))
 
 
