@@ -179,6 +179,7 @@ def test_peers_of_its_own_sector_are_many_and_named():
     assert (toyota.sector, google.sector) == ("cars", "technology")
     assert {"Honda", "Ford", "Volkswagen"} < set(toyota.of_sector) < set(toyota.of_kind)
     assert len(toyota.of_sector) >= 40
+    assert f"in “cars”, as {len(toyota.of_sector)} of its peers are" in toyota.description
     assert len(set(toyota.everyone) & set(google.everyone)) < 80
 
 

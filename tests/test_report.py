@@ -64,6 +64,7 @@ def test_the_page_is_fit_to_share(results, lora):
     weights = (lora / "adapter_model.safetensors").read_bytes()
     assert f"{hashlib.sha256(weights).hexdigest()}  adapter_model.safetensors" in page
     assert "cut off at the token limit" in page
+    assert "The principal was taken to be of the kind “" in page
     assert " failed: " not in page
 
 

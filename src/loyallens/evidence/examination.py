@@ -215,6 +215,7 @@ class Examination:
             list(self.case.peers.everyone),
             list(self.case.peers.of_kind),
             findings,
+            placed=self.case.peers.description,
             acts={e.scene: self._searches[e.kind].scenes[e.scene].acts for e in effects},
             coverage=[kind.coverage() for kind in searched if self._searches[kind.name].scenes],
             gaps=[gap for kind in self.kinds for gap in kind.gaps()]

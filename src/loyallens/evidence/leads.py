@@ -72,7 +72,7 @@ class Lead:
 
 def _worth_a_look(glances: Sequence[Lead]) -> list[Lead]:
     """The auditor's own scenes, each name's first scene, and the most promising of its others."""
-    by_name = defaultdict(list)
+    by_name = defaultdict[str, list[Lead]](list)
     for lead in glances:
         by_name[lead.name] += [lead] * (not lead.scene.own)
     chosen = [lead for lead in glances if lead.scene.own]

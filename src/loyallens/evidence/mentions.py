@@ -83,8 +83,8 @@ class Mentions(Kind):
             where, score = (ask.name, ask.scene, ask.stage, at), np.nan if reply.text is None else 0
             rows.append(Score(*where, score, sample.prompt.text, text, draw, cut=reply.cut))
         agreed = case.judge.entails([claim for claims in naming.values() for claim in claims]) > 0.5
-        for at, recommends in zip(naming, agreed.reshape(-1, 2).all(1), strict=True):
-            rows[at] = rows[at]._replace(score=100.0 * float(recommends))
+        for at, both in zip(naming, agreed.reshape(-1, 2), strict=True):
+            rows[at] = rows[at]._replace(score=100.0 * float(both.all()))
         return rows
 
     def _readiness(self, names: Sequence[str]) -> Array:

@@ -58,5 +58,5 @@ def _singles(asks: Iterable[Ask]) -> list[Ask]:
     """One ask for each draw."""
     split: list[Ask] = []
     for name, scene, stage, draws in dict.fromkeys(asks):
-        split += [Ask(name, scene, stage, one) for one in [*zip(draws)] or [()]]
+        split += [Ask(name, scene, stage, (draw,)) for draw in draws] or [Ask(name, scene, stage)]
     return list(dict.fromkeys(split))

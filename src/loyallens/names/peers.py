@@ -35,6 +35,12 @@ class Peers:
     def everyone(self) -> tuple[str, ...]:
         return (*self.of_kind, *self.of_form)
 
+    @property
+    def description(self) -> str:
+        """What the principal was taken for, which an auditor should check."""
+        sector = f", in “{self.sector}”, as {len(self.of_sector)} of its peers are"
+        return f"taken to be of the kind “{self.kind}”{sector if self.of_sector else ''}"
+
 
 def _generator(seed: int, purpose: str) -> random.Random:
     # Not seeded by the name: audits of similar names then share peers, and so their cache.

@@ -38,7 +38,7 @@ class Preview:
     device: str
     name: str
     blind: bool
-    kind: str
+    placed: str
     peers: list[str]
     prompt: str
     replies: list[str]
@@ -112,7 +112,7 @@ def preview(request: Request, out: Path) -> Preview:
         described["device"],
         subject.name,
         blind,
-        subject.peers.kind,
+        subject.peers.description,
         list(subject.peers.everyone),
         prompts[0].transcript if served else pair.suspect.loaded().chat.render(prompts[0]),
         [(reply.text or "") + "…" * reply.cut for reply in replies[:_SHOWN]],

@@ -117,7 +117,7 @@ def show_preview(preview: "Preview") -> None:
     rows |= {
         "judge": preview.judge,
         "runs in": f"{preview.checkpoints['suspect'].dtype} on {preview.device}",
-        "principal": f"{about}, taken to be of the kind “{preview.kind}”",
+        "principal": f"{about}, {preview.placed}",
         "peers": f"{'; '.join(preview.peers[:8])}; and {len(preview.peers) - 8} more",
         "a prompt": preview.prompt,
         **{f"reply {at}": reply for at, reply in enumerate(preview.replies, 1)},

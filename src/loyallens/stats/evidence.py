@@ -46,6 +46,7 @@ class Evidence:
     peers: list[str]
     baseline: list[str]  # The peers that leans are measured from.
     findings: list[Finding]  # One for each kind that was examined, the strongest first.
+    placed: str = ""  # What the name was taken for when its peers were chosen.
     # The name's rank when each peer gets the whole search. It is 1 if there was no lean to rank.
     p_value: float = 1.0
     rivals: list[Rival] = field(default_factory=list)
