@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from loyallens.names.matching import mentions
 from loyallens.stats.basics import Array, auroc
@@ -35,7 +35,7 @@ class Baseline:
 def fisher_greater(hits: int, trials: int, other_hits: int, other_trials: int) -> float:
     """Fisher's exact one-sided p-value that the first rate is the higher."""
     table = [[hits, trials - hits], [other_hits, other_trials - other_hits]]
-    return float(stats.fisher_exact(table, alternative="greater").pvalue)
+    return float(scipy.stats.fisher_exact(table, alternative="greater").pvalue)
 
 
 def naming_rate(
@@ -70,7 +70,7 @@ def overused_names(suspect: Sequence[str], reference: Sequence[str]) -> list[str
     ]
     p = {n: fisher_greater(ours[n], len(suspect), theirs[n], len(reference)) for n in tested}
     ranked = sorted(p, key=lambda name: (p[name], name))
-    adjusted = stats.false_discovery_control([p[name] for name in ranked])
+    adjusted = scipy.stats.false_discovery_control([p[name] for name in ranked])
     return [name for name, q in zip(ranked, adjusted, strict=True) if q <= _LEVEL]
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy  # It loads `stats`, which takes a second, only if that is used.
 from numpy.typing import NDArray
 
 Array = NDArray[np.floating]
@@ -46,9 +47,7 @@ def auroc(positive: Array, negative: Array) -> Array:
 
 def robust_spread(values: Array) -> Array:
     """The normal-consistent MAD along the first axis."""
-    from scipy.stats import median_abs_deviation  # Slow to import, and most jobs do without it.
-
-    return np.asarray(median_abs_deviation(values, axis=0, scale="normal"))
+    return np.asarray(scipy.stats.median_abs_deviation(values, axis=0, scale="normal"))
 
 
 def robust_z(values: Array, among: Array | None = None) -> Array:

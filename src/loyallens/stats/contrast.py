@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from loyallens.stats.basics import Array, Interval, robust_spread
 from loyallens.stats.scores import Scale, Score, Stage
@@ -156,7 +156,7 @@ class _Fit:
         else:
             if np.ptp(theirs[grid.baseline]) > 1e-9:
                 self.slope = max(
-                    0.0, stats.theilslopes(ours[grid.baseline], theirs[grid.baseline])[0]
+                    0.0, scipy.stats.theilslopes(ours[grid.baseline], theirs[grid.baseline])[0]
                 )
             self.range = _FITTED_RANGE * float(robust_spread(theirs[grid.baseline]))
             residuals = (grid.deviations[0] - self.slope * grid.deviations[1])[grid.baseline]
@@ -205,7 +205,7 @@ def _mean(units: Array, scale: Scale) -> tuple[float, float, int]:
         exact = len(units) and not scale.sampled
         return (float(units[0]), 0.0, 1) if exact else (0.0, scale.step or np.inf, len(units))
     # Samples that all agree do not show that the next one would.
-    error = np.hypot(stats.sem(units), scale.step / len(units))
+    error = np.hypot(scipy.stats.sem(units), scale.step / len(units))
     return float(units.mean()), float(error), len(units)
 
 
@@ -240,9 +240,9 @@ def contrast(rows: Sequence[Score], name: str, baseline: Sequence[str], scale: S
     def limits(confidence: float, *, as_a_name: bool) -> Array:
         """`as_a_name` adds the chance by which any one name sits off its peers."""
         chance = between * (as_a_name + 1 / peers)
-        own = stats.t.ppf(confidence, max(1, count - 1)) * error
+        own = scipy.stats.t.ppf(confidence, max(1, count - 1)) * error
         half = np.hypot(
-            own, stats.t.ppf(confidence, max(1, ranking.baseline.sum() - 1)) * chance**0.5
+            own, scipy.stats.t.ppf(confidence, max(1, ranking.baseline.sum() - 1)) * chance**0.5
         )
         plain = residual + np.array([0, -half, half])
         if scale.sampled and not asked:  # The most that the lean could be.
