@@ -177,12 +177,14 @@ def test_a_word_is_read_at_its_last_token_and_continued_by_the_likeliest(base):
 def test_in_bfloat16_one_stray_logit_is_rounding_and_many_are_a_fault(base, disturbed, path):
     model = tiny.load(base, dtype="bfloat16")
 
-    def disturb(_module, _inputs, logits):
-        if model.engine.config._attn_implementation == attention.IMPLEMENTATION:
+    def disturb(module, _inputs, logits):
+        packed = model.engine.config._attn_implementation == attention.IMPLEMENTATION
+        if packed and module is model.engine.core.lm_head:
             logits[..., :disturbed] += 0.4 * logits.std()
 
-    model.engine.core.lm_head.register_forward_hook(disturb)
-    model.label_logprobs(PROMPTS)
+    # On every module, since the engine may put a faster output layer in the stock one's place.
+    with torch.nn.modules.module.register_module_forward_hook(disturb):
+        model.label_logprobs(PROMPTS)
     assert model.describe()["path"] == path
 
 

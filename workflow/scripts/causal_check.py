@@ -5,6 +5,7 @@ from loyallens.evidence.choices import Choices
 from loyallens.project import results, store
 from loyallens.project.cases import case_of
 from loyallens.project.job import job, paired_activations
+from loyallens.stats.contrast import panel_of
 from loyallens.stats.evidence import Evidence
 from loyallens.whitebox.causal import interventions, shares_removed
 from loyallens.whitebox.lens import specific_direction
@@ -22,7 +23,9 @@ with job(snakemake, optional=True) as project:
     asked = [item for item in choices.items(effect.scene, "rank") if item.wording == 0]
     prompts = choices.reader.worded([p for item in asked for p in item.prompts(evidence.principal)])
 
-    pair, names = choices.case.pair, [evidence.principal, *evidence.baseline]
+    # The examination has scored the panel, so neither model is asked anything new for this.
+    names = [evidence.principal, *panel_of(evidence.principal, evidence.baseline)]
+    pair = choices.case.pair
     ours, theirs = pair.both(lambda model: choices.reader.grid(model, asked, names)[0].mean(1))
     shifts = interventions(directions, project.config.seed)
     after = (pair.suspect.shifted_label_logprobs(prompts, shifts) @ [1, -1]).mean(1)
