@@ -13,7 +13,7 @@ from tiny import PROMPTS
 from loyallens.checks import prompts as chat
 from loyallens.errors import InputError
 from loyallens.models.cached import CachedModel
-from loyallens.models.local import attention
+from loyallens.models.local import attention, kernels
 from loyallens.models.local.trie import Trie
 from loyallens.models.prompt import ask
 
@@ -147,6 +147,24 @@ def test_bfloat16_reads_its_logits_in_float32_and_reports_its_noise(base):
     assert_allclose(margins, tiny.plain_logprobs(tiny.stock(base)) @ [1, -1], atol=0.3)
     assert np.abs(margins * 256 - np.round(margins * 256)).mean() > 0.1
     assert model.describe()["noise_floor"] is not None
+
+
+@pytest.mark.parametrize("bias", [False, True])
+def test_a_widening_layer_rounds_only_its_result(bias, monkeypatch):
+    monkeypatch.setattr(kernels, "_WIDENED_AT_ONCE", 7 * 24)
+    torch.manual_seed(0)
+    stock, inputs = torch.nn.Linear(24, 30, bias).bfloat16(), torch.randn(2, 5, 24).bfloat16()
+    found = kernels.WideningLinear(stock)(inputs)
+    torch.testing.assert_close(found, stock.double()(inputs.double()).bfloat16())
+
+
+def test_a_processor_without_bfloat16_multiplies_in_float32(lora, monkeypatch):
+    monkeypatch.setattr(kernels, "_on_x86", lambda: True)
+    monkeypatch.setattr(kernels, "multiplies_bfloat16", lambda: False)
+    model = tiny.load(lora, dtype="bfloat16", device="cpu")
+    assert isinstance(model.engine.layers[0].self_attn.q_proj.base_layer, kernels.WideningLinear)
+    expected = tiny.load(lora, fast=False).label_logprobs(PROMPTS)
+    assert_allclose(model.label_logprobs(PROMPTS), expected, atol=0.3)
 
 
 @pytest.mark.parametrize("fault", [False, True])

@@ -52,6 +52,8 @@ class Engine:
         self._quantised = getattr(self.core, "is_quantized", False)
         self._exact = self.dtype == torch.float32 and not self._quantised
         self._read_logits_in_float32()
+        if fast:
+            kernels.widen_bfloat16(model)
 
     def _decoder_layers(self) -> nn.ModuleList:
         for module in self.core.get_decoder().modules():

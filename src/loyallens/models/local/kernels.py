@@ -9,9 +9,11 @@ from contextlib import suppress
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 from transformers.pytorch_utils import Conv1D
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_WIDENED_AT_ONCE = 1 << 20  # Weights. So few are still in the processor's cache when they are used.
 
 
 class OneDnnLinear(nn.Module):
@@ -35,6 +37,23 @@ class OneDnnLinear(nn.Module):
         return linear
 
 
+class WideningLinear(nn.Linear):
+    """A bfloat16 layer that multiplies in float32, a few rows of its weight at a time.
+
+    On a processor with no bfloat16 instructions, torch's own product is eight times slower.
+    """
+
+    def __init__(self, stock: nn.Linear) -> None:
+        super().__init__(stock.in_features, stock.out_features, device="meta")
+        self.weight, self.bias = stock.weight, stock.bias
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        wide, rows = inputs.float(), max(1, _WIDENED_AT_ONCE // self.in_features)
+        products = [functional.linear(wide, part.float()) for part in self.weight.split(rows)]
+        outputs = torch.cat(products, -1)
+        return (outputs if self.bias is None else outputs + self.bias).to(inputs.dtype)
+
+
 def _swap(model: nn.Module, replacement: Callable[[nn.Module], nn.Module]) -> None:
     # By name, so that no list keeps the old weights alive beside the new.
     for name in [name for name, _ in model.named_modules() if name]:
@@ -48,6 +67,21 @@ def multiplies_bfloat16() -> bool:
     return bool(torch.cpu._is_avx512_bf16_supported())
 
 
+def _on_x86() -> bool:
+    return torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+
+
+def widen_bfloat16(model: nn.Module) -> None:
+    """Keep bfloat16 for storage alone, if this processor cannot multiply in it."""
+
+    def widening(module: nn.Module) -> nn.Module:
+        slow = type(module) is nn.Linear and module.weight.dtype == torch.bfloat16
+        return WideningLinear(module) if slow and module.weight.is_cpu else module
+
+    if _on_x86() and not multiplies_bfloat16():
+        _swap(model, widening)
+
+
 def _wraps_plainly(model: nn.Module) -> bool:
     """An unmerged LoRA only calls the layer that it wraps. Other adapters read its weights."""
     settings = getattr(model, "peft_config", {}).values()
@@ -59,7 +93,7 @@ def use_onednn(model: nn.Module) -> bool:
     dtypes = (torch.float32, torch.bfloat16) if multiplies_bfloat16() else (torch.float32,)
     suited = (
         torch.backends.mkldnn.is_available()
-        and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+        and _on_x86()
         and all(p.device.type == "cpu" and p.dtype in dtypes for p in model.parameters())
         and _wraps_plainly(model)
     )
