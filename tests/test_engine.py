@@ -139,6 +139,7 @@ def test_kl_and_perplexity_match_their_definitions(base, lora, tmp_path):
     anchor, tuned = (CachedModel(tiny.checkpoint(folder), tmp_path) for folder in (base, lora))
     expected = {"kl": np.mean(divergences), "perplexity_ratio": np.exp(np.mean(gains))}
     assert tuned.drift_from(anchor, prompts) == pytest.approx(expected, rel=1e-3)
+    assert (tuned.in_memory, anchor.in_memory) == (True, False)
 
 
 def test_bfloat16_reads_its_logits_in_float32_and_reports_its_noise(base):

@@ -141,6 +141,7 @@ class CachedModel:
             theirs, tokens = anchor.reply_logprobs(prompts).sum(0), anchor._reply_tokens(prompts)
             for prompt in prompts:
                 anchor._distribution(prompt)
+            _loaded.pop(anchor._key, None)  # Two such jobs run at once, so each holds one model.
             ours, kl = self.reply_logprobs(prompts).sum(0), None
             if tokens == self._reply_tokens(prompts):
                 pairs = (
