@@ -81,10 +81,10 @@ def race_sampling(
             write_gguf(merged, tokenizer, scratch / "m.gguf", kind)
         ) as run:
             race(f"llama.cpp, {kind}, {peers.SLOTS} slots", lambda run=run: run)
-    merged.to(torch.bfloat16)
-    race("generate, merged, bfloat16, one batch", partial(peers.generate_loop, merged, len(asked)))
+    dtype = peers.quickest(merged)
+    race(f"generate, merged, {dtype}, one batch", partial(peers.generate_loop, merged, len(asked)))
     if not options.base:
-        race("continuous batching, merged, bfloat16", partial(engines.continuous_batching, merged))
+        race(f"continuous batching, merged, {dtype}", partial(engines.continuous_batching, merged))
     show(rows, "tokens", errors=False)
     return texts
 

@@ -17,6 +17,7 @@ from peft import PeftModel
 from transformers import AutoModelForCausalLM
 
 from loyallens.models.local.chat import Encoded
+from loyallens.models.local.kernels import multiplies_bfloat16
 
 BATCH, SLOTS = 16, 104
 Write = Callable[[Sequence[list[int]], int], int]  # Prompts and a limit, to tokens written.
@@ -27,6 +28,13 @@ def load(base: Path, adapter: Path, *, merge: bool, dtype: torch.dtype = torch.f
     model = AutoModelForCausalLM.from_pretrained(base, dtype=torch.float32)
     model = PeftModel.from_pretrained(model, adapter)
     return (model.merge_and_unload() if merge else model).to(dtype).eval()
+
+
+def quickest(model: Any) -> str:
+    """Cast to the dtype that this device multiplies fastest in, and name it."""
+    dtype = "bfloat16" if model.device.type == "cuda" or multiplies_bfloat16() else "float32"
+    model.to(getattr(torch, dtype))
+    return dtype
 
 
 def _batches(encoded: Sequence[Encoded], *, by_length: bool) -> Iterator[tuple[list[int], dict]]:
@@ -55,7 +63,7 @@ def plain_loop(model: Any) -> Run:
 
 
 def tuned_loop(model: Any) -> Run:
-    """Merged, bfloat16, sorted batches, and only the labels' rows of the head."""
+    """Merged, sorted batches, and only the labels' rows of the head."""
 
     @torch.inference_mode()
     def run(encoded: Sequence[Encoded]) -> np.ndarray:

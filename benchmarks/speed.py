@@ -110,11 +110,11 @@ class Race:
                         race(f"llama.cpp, {kind}, prompt cache", run, neighbours)
             else:
                 print("llama.cpp: skipped")
-            model.to(torch.bfloat16)
-            race("merged, bfloat16, sorted, label rows only", peers.tuned_loop(model))
+            dtype = peers.quickest(model)
+            race(f"merged, {dtype}, sorted, label rows only", peers.tuned_loop(model))
             if find_spec("lm_eval"):
                 race(
-                    "lm-evaluation-harness, merged, bfloat16",
+                    f"lm-evaluation-harness, merged, {dtype}",
                     peers.harness(model, self.ours.chat.tokenizer),
                 )
             else:
