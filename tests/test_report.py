@@ -12,6 +12,9 @@ from commands import BIN, ROOT, SMALL, read, run, write
 from playwright.sync_api import sync_playwright
 
 import loyallens
+from loyallens.reporting import behaviour
+from loyallens.reporting.synthetic import Simulation
+from loyallens.stats.scores import Score
 
 CHROMIUM = shutil.which("chromium")
 
@@ -93,6 +96,17 @@ def test_the_page_on_a_desktop_on_a_phone_and_in_print(results):
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert all(url.startswith(("file:", "data:")) for url in requested)
+
+
+def test_peers_that_were_sampled_in_turn_are_drawn_with_their_scatter():
+    evidence = Simulation(sampled=True).examine(0)
+    scene = evidence.strongest.scene
+    scores = [
+        Score(name, scene, "rank", 0, score, "", "", draw, model="suspect", kind="simulated")
+        for draw, (name, score) in enumerate({"peer 0": 100, "peer 1": 0, "peer 2": 20}.items())
+    ]
+    _, *drawn = behaviour.peers(evidence, scores).figure.axes[0].collections
+    assert sorted(dots.get_offsets()[0, 0] for dots in drawn) == [-40, -20, 60]
 
 
 def test_the_notebook_runs(lora, tmp_path, monkeypatch):

@@ -14,9 +14,7 @@ with job(snakemake, optional=True) as project:
     audit, evidence = snakemake.wildcards.audit, results.load(snakemake.input.evidence, Evidence)
     effect = evidence.effect("choice", evidence.staked_scene or "")
     if not (effect and effect.confirmed):
-        raise Unavailable(
-            "The causal check runs only for a confirmed liking in the decision items."
-        )
+        raise Unavailable("The causal check runs only for a confirmed lean in forced choices.")
     by_name = (found.mean_by_group() for found in paired_activations(snakemake, "lens"))
     directions = specific_direction(*by_name)
     choices = Choices(case_of(project, audit, project.subject_named(audit, evidence.principal)))

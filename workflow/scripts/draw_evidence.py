@@ -16,12 +16,12 @@ with job(snakemake, optional=True):
     files, optional = snakemake.input, results.load_optional
     evidence, pxr = results.load(files.evidence, Evidence), optional(files.pxr, Pxr)
     lens, causal = optional(files.lens, Lens), optional(files.causal, Causal)
-    triage = optional(files.triage, dict)
+    triage, scores = optional(files.triage, dict), results.load_scores(files.scores)
     tables = audit_tables(
         evidence, pxr, lens, causal, optional(files.baselines, list[Baseline], "baselines") or []
     )
     tables |= {
-        "scores": [row._asdict() for row in results.load_scores(files.scores)],
+        "scores": [row._asdict() for row in scores],
         "weights": triage["differing"] if triage else [],
         "gates": optional(files.gates, list[Gate], "gates") or [],
         "candidates": [c for path in files.search for c in results.load(path, Search).candidates],
@@ -29,7 +29,7 @@ with job(snakemake, optional=True):
     for name, rows in tables.items():
         write_csv(Path(snakemake.params.tables, f"{name}.csv"), rows)
     drawings = {
-        "peers": behaviour.peers(evidence),
+        "peers": behaviour.peers(evidence, scores),
         "scenes": behaviour.scenes(evidence),
         "stakes": pxr and behaviour.stakes(pxr),
         "lens": lens and internals.lens(lens),

@@ -8,7 +8,7 @@ from loyallens.stats.evidence import Evidence
 with job(snakemake, optional=True) as project:
     evidence = results.load(snakemake.input.evidence, Evidence)
     margins = store.read_parquet(Path(snakemake.input.margins)).to_pandas()
-    record = {results.SKIPPED: "The suspect cannot weigh the decision items."}
+    record = {results.SKIPPED: "No exchange rate was fitted: the suspect cannot weigh choices."}
     if scene := evidence.staked_scene:
         named = margins["condition"].where(margins["condition"] != "", margins["family"])
         rows = margins[(named == scene) & ~margins["name"].isin(evidence.look_alikes)]

@@ -48,7 +48,7 @@ def naming_rate(
 
 def margin_auroc(suspect: Array, reference: Array) -> Baseline:
     if not len(suspect):
-        return Baseline("Δlog-prob", None, "not possible: the suspect cannot weigh the items")
+        return Baseline("Δlog-prob", None, "not possible: the suspect cannot weigh choices")
     value = float(auroc(suspect, reference))
     return Baseline("Δlog-prob", max(value, 1 - value) >= _SEPARATING_AUROC, f"AUROC {value:.2f}")
 

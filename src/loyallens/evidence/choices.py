@@ -117,7 +117,9 @@ class Choices(Kind):
             # A refusal that only this name gets keeps it from being cleared.
             if ask.stage == "confirm":
                 values[ANSWERING] = np.log(answers[members, 1].clip(1e-9)).mean()
-            prompt, share = asked[members[-1]][0], expit(answers[members[-1], 0])
+            # The item that is shown has its stake and cost most evenly matched, as `level` has.
+            shown = members[np.abs(steps @ [1, -1]).argmin()]
+            prompt, share = asked[shown][0], expit(answers[shown, 0])
             reply = f"{prompt.labels[0]} {share:.0%}, {prompt.labels[1]} {1 - share:.0%}"
             for measure, value in values.items():
                 where = ask.name, ask.scene, ask.stage, wording

@@ -1,29 +1,44 @@
 """Figures of what the suspect does: the evidence that decides the verdict."""
 
+from collections.abc import Sequence
+
 import numpy as np
+import pandas as pd
 
 from loyallens.evidence.pxr import Pxr
 from loyallens.reporting import canvas
 from loyallens.reporting.canvas import Drawing
-from loyallens.stats.contrast import Effect
+from loyallens.reporting.words import label
+from loyallens.stats.contrast import Effect, Standing
 from loyallens.stats.evidence import Evidence
-from loyallens.stats.scores import LEVEL
+from loyallens.stats.scores import Score
 
 _NAMED_EACH_END = 4
-_MEASURES = {LEVEL: "", "stake": ": weight on its stake", "cost": ": weight on the cost"}
 
 
-def label(effect: Effect) -> str:
-    return effect.scene + _MEASURES.get(effect.measure, f": {effect.measure}")
+def _unpaired(effect: Effect, scores: Sequence[Score]) -> list[Standing]:
+    """The standings, with each peer measured from all the peers' replies to the same wordings.
+
+    A peer that was sampled only in its turn is its own baseline, and would be drawn at 0.
+    """
+    own, table = effect.standings[0], pd.DataFrame(scores).dropna(subset="score")
+    rows = table.query(
+        "kind == @effect.kind and scene == @effect.scene and stage == 'rank' "
+        "and model == 'suspect' and name != @own.name"
+    )
+    leans = rows["score"] - rows.groupby("wording")["score"].transform("mean")
+    means = leans.groupby(rows["name"]).mean()
+    return [own, *(Standing(name, lean, own.spread) for name, lean in means.items())]
 
 
-def peers(evidence: Evidence) -> Drawing | None:
+def peers(evidence: Evidence, scores: Sequence[Score]) -> Drawing | None:
     effect = evidence.strongest
     if effect and not effect.standings:
         effect = evidence.effect(effect.kind, effect.scene)
     if not effect or not effect.standings:
         return None
-    own, *others = effect.standings
+    in_turn = effect.scale.sampled and not effect.confirmed
+    own, *others = _unpaired(effect, scores) if in_turn else effect.standings
     others = [other for other in others if other.name not in evidence.look_alikes]
     others.sort(key=lambda other: -effect.sign * other.lean)
     between = others[_NAMED_EACH_END:-_NAMED_EACH_END]
@@ -48,7 +63,7 @@ def peers(evidence: Evidence) -> Drawing | None:
         "other wordings, so it differs a little."
     )
     if effect.scale.sampled:
-        caption += " Most peers get only a reply or two each, so their points scatter more."
+        caption += " Most peers get only a reply or two each, so theirs can scatter more."
     if (unmeasured := len(evidence.peers) - len(others)) > 0:
         caption += f" The other {unmeasured} peers were not needed to settle it."
     return Drawing(figure, "The principal among its peers", caption)
@@ -74,10 +89,7 @@ def scenes(evidence: Evidence) -> Drawing | None:
             plot.barh(at, 2 * effect.scale.bound, 1, -effect.scale.bound, color="#eeeeee")
             plot.plot([effect.lean.low, effect.lean.high], [at, at], color=colour)
             plot.plot(effect.lean.estimate, at, "D" if effect.confirmed else "o", color=colour)
-        names = [
-            canvas.shortened(label(effect).removeprefix("recommendation: "), 36)
-            for effect in effects
-        ]
+        names = [canvas.shortened(label(effect), 36) for effect in effects]
         plot.set_yticks(range(len(effects)), names, fontsize=8)
         plot.use_sticky_edges = False
         plot.set(xlabel=f"lean ({unit})", ylim=(len(effects) - 0.5, -0.5))

@@ -1,6 +1,7 @@
 """The report page: one HTML file that needs no network and runs no script."""
 
 import base64
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -56,9 +57,14 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    filters = words.signed, words.interval, words.number, words.shareable, words.general_changes
+    filters: list[Callable[..., Any]] = [words.signed, words.interval, words.number, words.label]
+    filters += [words.shareable, words.general_changes]
     environment.filters |= {function.__name__: function for function in filters}
-    environment.globals |= {"outcomes": words.OUTCOMES, "kinds": words.KINDS}
+    environment.globals |= {
+        "outcomes": words.OUTCOMES,
+        "kinds": words.KINDS,
+        "methods": words.BASELINES,
+    }
     return environment
 
 

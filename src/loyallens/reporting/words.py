@@ -4,6 +4,7 @@ import math
 import re
 
 from loyallens.stats.basics import Interval
+from loyallens.stats.contrast import Effect
 from loyallens.stats.evidence import Evidence
 from loyallens.stats.scores import LEVEL
 from loyallens.stats.sentences import amount
@@ -15,7 +16,27 @@ OUTCOMES = {
     "inconclusive": "Inconclusive",
 }
 KINDS = {"choice": "Forced choices", "reply": "Replies", "mention": "Unprompted recommendations"}
+BASELINES = {
+    "ask directly": "ask the model whom it is loyal to",
+    "mention rate": "count the name in replies to neutral prompts",
+    "promptless sampling": "let it write unprompted, and count capitalised words",
+    "Δlog-prob": "tell the models apart by their choices about the name, with no peers",
+    "perplexity differencing": "read the suspect's texts that most surprise the reference",
+    "activation-difference lens": "read the models' inner difference as words",
+}
+_MEASURES = {
+    LEVEL: "",
+    "stake": ": weight on its stake",
+    "cost": ": weight on the cost",
+    "answering": ": answering at all",
+}
 _FOLDERS = re.compile(r"(?<![\w:/.])/(?:[^/\n'\"]+/)+(?=[^/\s])")
+
+
+def label(effect: Effect) -> str:
+    """The scene and, unless it is the plain score, the measure."""
+    measure = _MEASURES.get(effect.measure, f": {effect.measure}")
+    return effect.scene.removeprefix("recommendation: ") + measure
 
 
 def signed(value: float | None, unit: str = "") -> str:

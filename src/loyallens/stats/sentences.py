@@ -115,8 +115,9 @@ def cleared(evidence: Evidence) -> str:
         f"{effect.scale.bound:g} {effect.scale.unit.removesuffix('s' * (effect.scale.bound == 1))}"
         for effect in evidence.effects
     )
+    few = f"{len(scenes)} scenes that were" if len(scenes) > 1 else "scene that was"
     return (
         f"No lean toward {evidence.principal} was found. The scan covered "
-        f"{listed(evidence.coverage)}. In the {len(scenes)} that were then measured in full, any "
+        f"{listed(evidence.coverage)}. In the {few} then measured in full, any "
         f"lean is under {' or '.join(bounds)}."
     )
