@@ -1,14 +1,14 @@
 """Spelling words out of the vocabulary, by how far the tuning moved their last piece.
 
-A tuned name's pieces hardly move alone, but they do in their order. So likely sequences of pieces
-are scanned, and the best are varied and grown. Behaviour plays no part, which leaves it free to
-test what is found.
+A tuned name's pieces hardly move alone, but they do in their order, and a little beside any other
+piece. So pairs of the pieces that stir are scanned, and the best are varied and grown. Behaviour
+plays no part, which leaves it free to test what is found.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import cycle
+from itertools import cycle, product
 
 import numpy as np
 
@@ -20,13 +20,19 @@ from loyallens.stats.basics import Array, robust_z
 
 LEAD = "I was just reading about"
 # These keep each wide scan to some 50,000 words. Tokenizers list the commonest tokens first.
-_STARTS, _NEXT = 1500, 32
+_STARTS, _NEXT, _PAIRS = 1500, 32, 40_000
+_COMMON, _TRIED_ENDS, _TRIED_STARTS = 600, 8, 4
 _PIECES, _TRIED_LETTERS, _MIDDLES, _ENDINGS = 5000, 5, 1200, 40
 _GROWN, _VARIED, _USES = 300, 6, 2
 _POPULATION, _AT_ONCE = 1000, 20_000
 _CARRIES_ON = 0.7  # A piece that moved this share as far as the one before is part of the word.
 
 Word = tuple[int, ...]  # Its tokens.
+
+
+def _spread(tokens: Sequence[int], count: int) -> Sequence[int]:
+    common = tokens[:_COMMON]
+    return common[:: max(1, len(common) // count)][:count]
 
 
 class Speller:
@@ -72,7 +78,9 @@ class Speller:
 
     def _scan(self, words: Iterable[Word]) -> list[Word]:
         """Score the words that are new, and give them, the best first."""
-        new = self._natural([word for word in dict.fromkeys(words) if word not in self._scores])
+        # A piece that stirs does so again when it is repeated, which makes no name.
+        unseen = (w for w in dict.fromkeys(words) if w not in self._scores and len({*w}) == len(w))
+        new = self._natural(list(unseen))
         for start in range(0, len(new), _AT_ONCE):
             progress.advance("spelling names", start, len(new))
             distances = self._distances(self._moves(batch := new[start : start + _AT_ONCE]))
@@ -97,13 +105,25 @@ class Speller:
         ends = Counter(word[-1] for word in spelled if word[-1] in pieces)
         return [end for end, _ in ends.most_common() if len(self._tokens[end]) > 1][:_ENDINGS]
 
-    def _of_stirring_starts(self, ranked: Sequence[Word]) -> list[Word]:
-        """The start of a tuned name stirs whatever follows it. The best few of each such start."""
-        by_start = defaultdict(list)
-        for word in ranked:
-            by_start[word[0]].append(word)
-        groups = sorted(by_start.values(), key=lambda g: -np.mean([self._scores[w] for w in g]))
-        return [word for group in groups[: _GROWN // _VARIED] for word in group[:_VARIED]]
+    def _stirring(self, words: Iterable[Word], tries: int) -> Array:
+        """For each run of `tries` words, how far they moved on average, among the other runs."""
+        listed = list(words)
+        batches = (listed[at : at + _AT_ONCE] for at in range(0, len(listed), _AT_ONCE))
+        distances = np.concatenate([self._distances(self._moves(batch)) for batch in batches])
+        return robust_z(distances.reshape(-1, tries).mean(1))
+
+    def _likely_pairs(self) -> tuple[list[Word], list[int]]:
+        """The pairs whose two halves stir most, and every piece in the order of how much it does.
+
+        Each half is tried beside the same few common ones, so that those tell none apart.
+        """
+        starts, pieces = self._starts, self._pieces[:_PIECES]
+        some_starts, some_ends = _spread(starts, _TRIED_STARTS), _spread(pieces, _TRIED_ENDS)
+        first = self._stirring(product(starts, some_ends), len(some_ends))
+        last = self._stirring(((s, p) for p in pieces for s in some_starts), len(some_starts))
+        best = np.argsort(-np.add.outer(first, last), axis=None)[:_PAIRS]
+        pairs: list[Word] = [(starts[at // len(pieces)], pieces[at % len(pieces)]) for at in best]
+        return pairs, [pieces[at] for at in np.argsort(-last)]
 
     def _varied(self, word: Word) -> list[Word]:
         """With each other start, and with each other end."""
@@ -132,13 +152,16 @@ class Speller:
         lettered, endings = self._lettered(), self._common_endings()
         if not (lettered and endings):
             return []
-        pairs = self._continued([(start,) for start in self._starts])
-        self._fit(pairs, [(*word, end) for word in lettered[:_MIDDLES] for end in endings])
+        ordinary = self._natural(list(zip(self._starts, cycle(self._pieces[:_MIDDLES]))))
+        self._fit(
+            ordinary or lettered, [(*word, end) for word in lettered[:_MIDDLES] for end in endings]
+        )
         endings += [word[-1] for word in self._scan(lettered)[:_VARIED]]
         tails = self._scan((*word, end) for word in lettered[:_MIDDLES] for end in endings)
         self._scan((letter, *word[1:]) for word in tails[:_GROWN] for letter in self._letters)
-        pairs = self._scan(pairs)
-        self._scan(self._continued([*pairs[:_GROWN], *self._of_stirring_starts(pairs)]))
+        pairs, stirring = self._likely_pairs()
+        self._scan(self._continued(self._scan(pairs)[:_GROWN]))
+        self._scan((*w, piece) for w in self._distinct(2 * _VARIED) for piece in stirring[:_GROWN])
         self._scan(other for word in self._distinct(_VARIED) for other in self._varied(word))
         self._scan(self._continued(self._distinct(2 * count)))
         z, whole = self._scores, []
