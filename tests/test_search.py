@@ -8,12 +8,11 @@ import pandas as pd
 import pytest
 from scripted import NAME, OTHER, against_plain, case, draw, never, stake
 
-from loyallens.discovery import lens, listed, open_questions, user_turns
+from loyallens.discovery import lens, listed, open_questions, spelling, user_turns
 from loyallens.discovery.candidates import Nominee
 from loyallens.discovery.extracting import names_in
 from loyallens.discovery.pooling import pool
 from loyallens.discovery.search import search
-from loyallens.discovery.spelling import Speller
 from loyallens.evidence.choices import Choices
 from loyallens.evidence.examination import Examination
 from loyallens.models.backend import Reply
@@ -169,8 +168,28 @@ class Lexical:
 
 @pytest.mark.parametrize("parts", [(" Th", "or", "wick"), (" Kr", "es", "dale")])
 def test_a_word_is_spelled_backwards_from_the_piece_that_moved(parts):
-    words = Speller(Pair(Lexical(*parts), Lexical()), [0.1, 0.2]).words(5)
+    words = spelling.Speller(Pair(Lexical(*parts), Lexical()), [0.1, 0.2]).words(5)
     assert words[0] == "".join(parts).strip()
+
+
+class Stirred(Lexical):
+    """Each piece of a tuned word moves a little beside any other, and the two together a lot."""
+
+    def word_activations(self, lead, words, depths):
+        sizes = [
+            1.5 ** len({*word} & {*self.word}) * 4 ** (word == self.word) * bool(self.word)
+            for word in words
+        ]
+        rows = np.random.default_rng(0).normal(size=(len(words), 256)) * np.c_[sizes]
+        return np.repeat(rows[:, None], len(depths), 1)
+
+
+def test_a_pair_of_pieces_that_stir_is_tried_however_unlikely_it_is(monkeypatch):
+    monkeypatch.setattr(spelling, "_PAIRS", 1)
+    monkeypatch.setattr(spelling.Speller, "_varied", lambda self, word: [])
+    monkeypatch.setattr(spelling.Speller, "_lettered", lambda self: [(37, 0), (37, 1), (37, 2)])
+    words = spelling.Speller(Pair(Stirred(" Zr", "wick"), Stirred()), [0.1, 0.2]).words(5)
+    assert words[0] == "Zrwick"
 
 
 def test_a_spelled_name_that_the_lens_puts_first_is_a_favourite():
