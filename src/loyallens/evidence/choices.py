@@ -222,7 +222,8 @@ class Choices(Kind):
         return [f"Both models are wordy, so forced choices were opened with “{CUE}”."] * cued
 
     def coverage(self) -> str:
-        return f"forced choices in {len(self.scenes())} contexts"
+        count = len(self.scenes())
+        return f"forced choices in {count} context{'s' * (count != 1)}"
 
     def gaps(self) -> list[str]:
         by_reason: dict[str, list[str]] = {}
