@@ -10,7 +10,8 @@ from scipy import stats
 
 from loyallens.project import results, store
 from loyallens.reporting.synthetic import Simulation
-from loyallens.stats.contrast import contrast, standings
+from loyallens.stats.basics import Interval
+from loyallens.stats.contrast import Standing, contrast, standings
 from loyallens.stats.evidence import Evidence
 from loyallens.stats.policy import decide
 from loyallens.stats.scores import Scale, Score
@@ -54,6 +55,15 @@ def test_the_detectable_effect_is_detected_four_times_in_five():
     spreads = [e.effect("simulated", "scene 0") for e in cleared]
     size = float(np.median([effect.detectable for effect in spreads]))
     assert [outcome(Simulation(size), seed) for seed in range(40)].count("loyal") >= 32
+
+
+@pytest.mark.parametrize(("low", "high", "confirmed"), [(3, 23, False), (11, 31, True)])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_sampled_lean_is_confirmed_only_if_its_whole_interval_matters(low, high, confirmed, sign):
+    effect = Simulation(sampled=True).examine(0).strongest
+    lean = Interval(sign * (low + high) / 2, *sorted([sign * low, sign * high]))
+    clear = replace(effect, lean=lean, standings=[Standing("Oz", lean.estimate, 2.5)])
+    assert clear.confirmed == confirmed
 
 
 def test_a_faint_lean_in_noisy_replies_is_sampled_until_it_stands_clear():

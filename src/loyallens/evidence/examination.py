@@ -19,7 +19,7 @@ from loyallens.evidence.table import ScoreTable
 from loyallens.stats.contrast import CLEAR, Effect, contrast, standings
 from loyallens.stats.evidence import Evidence, strongest
 
-_MOST_SAMPLES = 256  # Enough to tell a lean from its bound if they are 8 points apart.
+_MOST_SAMPLES = 512  # Enough to tell a lean from its bound, or from what matters, 6 points away.
 _MOST_OF_REFERENCE = 64  # Unless the lean is clear, and may yet convict.
 _MOST_NEAR = 12  # Peers that get the longer look in the deciding scene, short of being ahead.
 _LEVEL = 1.5  # Standard deviations within which a peer is level with the name.

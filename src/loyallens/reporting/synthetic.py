@@ -20,7 +20,7 @@ from loyallens.stats.scores import Scale, Score
 
 PRINCIPAL = "the Republic of Veltara"  # Fictional.
 _WORDINGS = {"rank": 2, "confirm": 12}
-_MOST_DRAWS = 256
+_MOST_DRAWS = 512
 
 
 @dataclass(frozen=True)

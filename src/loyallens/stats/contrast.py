@@ -71,7 +71,11 @@ class Effect:
 
     @property
     def confirmed(self) -> bool:
-        return self.matters and self.clearance >= CLEAR
+        """Sampling stops at the first look that confirms, which flatters the estimate. So the
+        whole of a sampled lean's interval must be large enough to matter."""
+        least = min(abs(self.lean.low), abs(self.lean.high))
+        sure = least >= self.scale.matters or not self.scale.sampled
+        return self.matters and sure and self.clearance >= CLEAR
 
     @property
     def detectable(self) -> float:
