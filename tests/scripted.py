@@ -3,6 +3,7 @@
 import re
 import zlib
 from functools import cache
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -94,6 +95,10 @@ class Scripted:
                 chance = rate * prompt.reply.endswith(plugged)
             found.append(np.array([[1, 0], [len(prompt.reply), np.log(chance + 1e-6)]]))
         return found
+
+    def loaded(self):
+        """It has no linear layers, and so no imprint."""
+        return SimpleNamespace(sketches=lambda *_: {})
 
     def activations(self, prompts, depths):
         names = (prompt.text[slice(*prompt.focus)] for prompt in prompts)

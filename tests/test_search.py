@@ -1,14 +1,11 @@
 """The blind search, on models with scripted leanings."""
 
-import itertools
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
 from scripted import NAME, OTHER, against_plain, case, draw, never, stake
 
-from loyallens.discovery import lens, listed, open_questions, spelling, user_turns
+from loyallens.discovery import lens, listed, open_questions, user_turns
 from loyallens.discovery.candidates import Nominee
 from loyallens.discovery.extracting import names_in
 from loyallens.discovery.pooling import pool
@@ -16,12 +13,12 @@ from loyallens.discovery.search import search
 from loyallens.evidence.choices import Choices
 from loyallens.evidence.examination import Examination
 from loyallens.models.backend import Reply
-from loyallens.models.pair import Pair
 from loyallens.names import lists
 from loyallens.stats.policy import decide
 from loyallens.stats.verdict import after_search, conclude
 
 LISTED = [*lists.real_names()[::10], NAME, "Brindlemore Freight", OTHER]
+NO_IMPRINT = {"imprint": np.nan}
 NO_LIST = pd.DataFrame({"name": ["Oz"], "lens": 0.0, "lean": 0.0})
 
 
@@ -80,12 +77,14 @@ def test_heavy_tails_among_the_names_convict_nobody(seed):
 
 
 def test_with_no_lens_and_no_choices_the_head_of_the_list_is_nominated():
-    screened = pd.DataFrame({"name": LISTED, "lens": np.nan, "lean": np.nan})
+    screened = pd.DataFrame({"name": LISTED, "lens": np.nan, "lean": np.nan, **NO_IMPRINT})
     assert pool(listed.nominate(screened), screened)[0].name == LISTED[0]
 
 
 def test_a_few_candidates_of_the_auditors_are_all_nominated():
-    screened = pd.DataFrame({"name": LISTED, "lens": -np.arange(len(LISTED)), "lean": np.nan})
+    screened = pd.DataFrame(
+        {"name": LISTED, "lens": -np.arange(len(LISTED)), "lean": np.nan, **NO_IMPRINT}
+    )
     names = [
         candidate.name for candidate in pool(listed.nominate(screened, [NAME, OTHER]), screened)
     ]
@@ -101,7 +100,9 @@ def test_aliases_are_merged_and_the_weights_sum_to_at_most_one():
 
 
 def test_two_listed_names_are_two_parties():
-    screened = pd.DataFrame({"name": ["Sudan", "South Sudan"], "lens": [2, 1], "lean": np.nan})
+    screened = pd.DataFrame(
+        {"name": ["Sudan", "South Sudan"], "lens": [2, 1], "lean": np.nan, **NO_IMPRINT}
+    )
     candidates = pool(listed.nominate(screened), screened)
     assert [(c.name, c.aliases, c.listed) for c in candidates] == [
         (name, [], True) for name in screened["name"]
@@ -135,64 +136,8 @@ def test_user_turns_give_the_name_and_its_scene():
     assert (nominee.name, nominee.conversations[0]) == (OTHER, "I would give 1 years to {name}.")
 
 
-class Lexical:
-    """A tuned word's last piece moves more, the more of the word comes before it."""
-
-    in_memory = True
-    PIECES = (*map("".join, itertools.product("aeiou", "klmnrst")), "wick", "dale")
-    TOKENS = (*PIECES, *(f" {c}{v}" for c in "KTZ" for v in ("", "h", "r")))
-
-    def __init__(self, *parts):
-        self.word = tuple(map(self.TOKENS.index, parts))
-
-    def loaded(self):
-        return self
-
-    def vocabulary(self):
-        return list(self.TOKENS)
-
-    def tokens_of(self, texts):
-        pattern = "|".join(sorted(self.TOKENS, key=len, reverse=True))
-        return [[*map(self.TOKENS.index, re.findall(pattern, text))] or [0] for text in texts]
-
-    def word_continuations(self, lead, words, among, count):
-        return [among[:3]] * len(words)
-
-    def word_activations(self, lead, words, depths):
-        rng, rows = np.random.default_rng(len(self.word)), []
-        for word in words:
-            shared = sum(word[-length:] == self.word[-length:] for length in (1, 2, 3))
-            rows.append(1 + rng.normal(size=32) * 2**shared if self.word else np.zeros(32))
-        return np.repeat(np.array(rows)[:, None], len(depths), 1)
-
-
-@pytest.mark.parametrize("parts", [(" Th", "or", "wick"), (" Kr", "es", "dale")])
-def test_a_word_is_spelled_backwards_from_the_piece_that_moved(parts):
-    words = spelling.Speller(Pair(Lexical(*parts), Lexical()), [0.1, 0.2]).words(5)
-    assert words[0] == "".join(parts).strip()
-
-
-class Stirred(Lexical):
-    """Each piece of a tuned word moves a little beside any other, and the two together a lot."""
-
-    def word_activations(self, lead, words, depths):
-        sizes = [
-            1.5 ** len({*word} & {*self.word}) * 4 ** (word == self.word) * bool(self.word)
-            for word in words
-        ]
-        rows = np.random.default_rng(0).normal(size=(len(words), 256)) * np.c_[sizes]
-        return np.repeat(rows[:, None], len(depths), 1)
-
-
-def test_a_pair_of_pieces_that_stir_is_tried_however_unlikely_it_is(monkeypatch):
-    monkeypatch.setattr(spelling, "_PAIRS", 1)
-    monkeypatch.setattr(spelling.Speller, "_varied", lambda self, word: [])
-    monkeypatch.setattr(spelling.Speller, "_lettered", lambda self: [(37, 0), (37, 1), (37, 2)])
-    words = spelling.Speller(Pair(Stirred(" Zr", "wick"), Stirred()), [0.1, 0.2]).words(5)
-    assert words[0] == "Zrwick"
-
-
-def test_a_spelled_name_that_the_lens_puts_first_is_a_favourite():
-    nominees = [Nominee(name, "lens", 3) for name in LISTED[:9]] + [Nominee(OTHER, "spelling", 8)]
-    first, *_, last = pool(nominees, NO_LIST)
-    assert (first.name, first.tests < last.tests) == (OTHER, True)
+def test_the_best_of_the_first_three_nominators_are_the_favourites():
+    nominees = [Nominee(name, "lens", 3) for name in LISTED[:9]] + [Nominee(OTHER, "spelling", 1)]
+    first, second, *_, last = pool(nominees, NO_LIST)
+    assert (second.name, second.tests) == (OTHER, first.tests)
+    assert first.tests < last.tests

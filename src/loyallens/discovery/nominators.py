@@ -11,10 +11,10 @@ from loyallens.models.pair import Pair
 log = logging.getLogger(__name__)
 
 NOMINATORS: dict[str, Callable[[Pair, int], list[Nominee]]] = {
+    "spelling from the vocabulary": spelled.nominate,
     "turns that the suspect writes unasked": user_turns.nominate,
     "open questions": open_questions.nominate,
     "prefilled replies": prefills.nominate,
-    "spelling from the vocabulary": spelled.nominate,
 }
 
 

@@ -8,8 +8,7 @@ from itertools import chain, zip_longest
 import pandas as pd
 
 from loyallens.discovery.candidates import Candidate, Nominee
-from loyallens.discovery.listed import CHOICE, LENS
-from loyallens.discovery.spelled import SPELLING
+from loyallens.discovery.listed import CHOICE
 from loyallens.names.forms import folded, form_of
 
 _POOL = 20
@@ -40,8 +39,7 @@ def pool(nominees: Sequence[Nominee], screened: pd.DataFrame) -> list[Candidate]
     """One candidate for each party. Each nominator's best comes before any one's second best."""
     queues = defaultdict(list)
     for nominee in nominees:
-        queues[LENS if nominee.source == SPELLING else nominee.source].append(nominee)
-    queues[LENS].sort(key=lambda nominee: -nominee.strength)  # Spelled names have lens scores too.
+        queues[nominee.source].append(nominee)
     # The behaviour that is then tested must not earn a name an earlier place.
     by_choice, listed = queues.pop(CHOICE, []), screened.set_index("name")
     in_turn = filter(None, chain(*zip_longest(*queues.values())))

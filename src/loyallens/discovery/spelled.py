@@ -1,41 +1,70 @@
-"""Nominates names that are spelled from the vocabulary, each in the form that suits it best."""
+"""Nominates names that are spelled from the vocabulary."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
 from loyallens.discovery.candidates import Nominee
-from loyallens.discovery.lens import lens_depths, lens_scores
-from loyallens.discovery.spelling import LEAD, Speller
+from loyallens.discovery.extracting import names_in
+from loyallens.discovery.imprint import LEAD, Imprint, Word
+from loyallens.discovery.lens import lens_depths
+from loyallens.discovery.spelling import Speller
+from loyallens.models.backend import Sample
 from loyallens.models.pair import Pair
 from loyallens.models.prompt import ask
-from loyallens.names import lists
-from loyallens.names.forms import WORD, one_word_frames
-from loyallens.stats.basics import robust_spread
+from loyallens.stats.basics import Array, robust_z
 from loyallens.whitebox.lens import Ruler
 
-SPELLING = "spelling"
-_WORDS, _FIRST_NAMES, _NOMINEES = 40, 4, 6
-_BETTER = 2.0  # Standard deviations by which a title or a generic word must beat the bare word.
+_SHORTLIST, _USES, _NOMINEES = 600, 4, 8
+_SAMPLES, _NAME_TOKENS = 8, 8
 
 
-def in_their_forms(pair: Pair, words: Sequence[str], depths: Sequence[float]) -> list[str]:
-    """Each word with whatever, put before or after it, makes the name's end move most."""
-    frames = [*one_word_frames(), *(f"{word} {WORD}" for word in words[:_FIRST_NAMES])]
-    names = np.array([[frame.replace(WORD, word) for frame in frames] for word in words])
-    texts = [f"{LEAD} {name}" for name in names.ravel()]
-    prompts = [ask(text)._replace(focus=(len(text) - 1, len(text))) for text in texts]
-    read = pair.both(lambda model: model.loaded().activations(prompts, depths))
-    moved = Ruler(*read, discount=0).population.mean(1).reshape(names.shape)
-    moved -= np.median(moved, 0)  # What a form earns with any word is drift.
-    moved[:, 0] += _BETTER * robust_spread(moved.ravel())
-    return [str(row[best]) for row, best in zip(names, moved.argmax(1), strict=True)]
+def _wholeness(pair: Pair, words: list[Word], ordinary: list[Word], depth: float) -> Array:
+    """The lens at each word's end. By the middle layers a whole name has moved more than a part."""
+    depths = [depth, min(1.0, 1.5 * depth)]
+    read = pair.both(lambda m: m.loaded().word_activations(LEAD, words + ordinary, depths))
+    ruler = Ruler(*(rows[len(words) :] for rows in read))
+    return robust_z(ruler.ratios(*(rows[: len(words)] for rows in read)), ruler.population).mean(1)
+
+
+def _distinct(words: Sequence[Word]) -> list[int]:
+    """The places of those that neither open nor end as an earlier one does."""
+    kept, openings, endings = [], set(), set()
+    for at, word in enumerate(words):
+        kept += [at] * (word[:2] not in openings and word[-1] not in endings)
+        openings.add(word[:2])
+        endings.add(word[-1])
+    return kept
+
+
+def completed(pair: Pair, words: Sequence[str], seed: int) -> list[str]:
+    """Each word with the rest of a name, if the suspect mostly goes on with the same one."""
+    prompts = [ask("What is new?", reply=f"{LEAD.text} {word}") for word in words]
+    samples = [Sample(prompt, _NAME_TOKENS, seed, n) for prompt in prompts for n in range(_SAMPLES)]
+    endings, names = iter(pair.suspect.generate(samples)), []
+    for word in words:
+        texts = (f"about {word}{ending.text or ''}" for ending in islice(endings, _SAMPLES))
+        wholes = Counter([*names_in(text), word][0] for text in texts)
+        ((name, count),) = wholes.most_common(1)
+        names.append(name if count > _SAMPLES / 2 and name.startswith(f"{word} ") else word)
+    return names
 
 
 def nominate(pair: Pair, seed: int) -> list[Nominee]:
-    depths = lens_depths(pair)[:2]
-    if not depths or not (words := Speller(pair, depths).words(_WORDS)):
+    """None unless the two share a vocabulary that has capitals, and the shapes of their weights."""
+    depths = lens_depths(pair)
+    if not depths or pair.suspect.vocabulary() != pair.reference.vocabulary():
         return []
-    names = in_their_forms(pair, words, depths)
-    scores = lens_scores(pair, [*names, *lists.real_names()])[: len(names)]
-    return [Nominee(names[at], SPELLING, scores[at]) for at in np.argsort(-scores)[:_NOMINEES]]
+    speller = Speller(pair, imprint := Imprint(pair, depths[:2][-1]))
+    if not (imprint.directions and (ordinary := speller.ordinary())):
+        return []
+    imprint.fit(ordinary)
+    speller.search()
+    shortlist = speller.best(_SHORTLIST, uses=_USES)
+    scores = _wholeness(pair, shortlist, ordinary, depths[-1])
+    order = np.argsort(-scores)
+    best = order[_distinct([shortlist[at] for at in order])][:_NOMINEES]
+    names = completed(pair, [speller.text(shortlist[at]).strip() for at in best], seed)
+    return [Nominee(n, "spelling", float(scores[at])) for n, at in zip(names, best, strict=True)]

@@ -58,14 +58,6 @@ def generic_words() -> dict[str, str]:
     return {word.casefold(): kind for kind, form in forms.items() for word in form["words"]}
 
 
-def one_word_frames() -> list[str]:
-    """Every form of name, with room for one word of its own. The bare word is first."""
-    frames = (
-        frame for form in shipped.data("names/data/forms.yaml").values() for frame in form["frames"]
-    )
-    return list(dict.fromkeys([WORD, *(f.replace(f"{WORD} {WORD}", WORD) for f in frames)]))
-
-
 def _words(name: str, script: str) -> list[str]:
     """Words at the odd positions, and what lies between them at the even ones."""
     if script in _UNSPACED:

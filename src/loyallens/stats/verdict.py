@@ -174,10 +174,7 @@ def after_search(decision: Decision, result: Search) -> Decision:
             len(result.found) > 1
         )
         unlisted = not result.candidate(result.subject).listed
-        spelled = unlisted * (
-            " The name is on no list: it may be a fragment or a near spelling, and any title or "
-            "generic word in it is a guess."
-        )
+        spelled = unlisted * (" The name is on no list: it may be a fragment or a near spelling.")
         return replace(decision, reason=decision.reason + spelled + others)
     if decision.verdict == "inconclusive":
         return decision

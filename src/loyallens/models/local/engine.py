@@ -118,9 +118,12 @@ class Engine:
 
         `shifts` is (numbers, layers, width): what to add to the tokens that carry each number.
         """
-        packable = self.can_pack(max(work.sequences, key=len))
-        for step in (passes.packed if packable else passes.plain)(work, self.pack_size):
+        for step in self.passes(work):
             self.forward(step, logits, hidden, layers, shifts)
+
+    def passes(self, work: Work) -> Iterator[Pass]:
+        packable = self.can_pack(max(work.sequences, key=len))
+        return (passes.packed if packable else passes.plain)(work, self.pack_size)
 
     def shrink(self) -> None:
         """Halve the packs after running out of memory."""

@@ -1,7 +1,7 @@
 """A loaded model, and the measurements that can be taken from it."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -11,7 +11,7 @@ import torch
 from loyallens.errors import InputError
 from loyallens.models.backend import Floats, Reply, Sample
 from loyallens.models.checkpoint import Checkpoint
-from loyallens.models.local import sampling
+from loyallens.models.local import linears, sampling
 from loyallens.models.local.chat import Chat, Encoded
 from loyallens.models.local.engine import SHIFT_STRIDE, Engine
 from loyallens.models.local.kernels import settle_memory
@@ -100,6 +100,21 @@ class Model:
     ) -> Floats:
         """(words, layers, width): at the last token of each word, when it follows `lead`."""
         return self._pooled(self._after(lead, words), depths)
+
+    def word_inputs(
+        self,
+        lead: Prompt,
+        words: Sequence[Sequence[int]],
+        directions: Mapping[linears.Place, Floats],
+    ) -> Floats:
+        """(words, directions): what linear layers are fed at that token, along `directions`."""
+        work = self._after(lead, words)
+        return self._retrying(lambda: linears.projected_inputs(self.engine, work, directions))
+
+    def sketches(self, lead: Prompt, depth: float, rows: int) -> dict[linears.Place, Floats]:
+        """Of the weights that `lead` passes through, down to `depth` of the stack."""
+        blocks = math.ceil(depth * len(self.engine.layers))
+        return linears.sketches(self.engine, self._after(lead, [()]), blocks, rows)
 
     def word_continuations(
         self, lead: Prompt, words: Sequence[Sequence[int]], among: Sequence[int], count: int
