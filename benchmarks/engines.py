@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 import torch
+import transformers
 from peers import BATCH, Write
 from scipy.special import softmax
-from transformers import GenerationConfig
 
 Pairs = Sequence[tuple[str, str]]
 Read = Callable[[Pairs], np.ndarray]  # Texts and statements, to probabilities.
@@ -17,7 +17,9 @@ Read = Callable[[Pairs], np.ndarray]  # Texts and statements, to probabilities.
 def continuous_batching(model: Any) -> Write:
     def run(prompts: Sequence[list[int]], limit: int) -> int:
         end = model.config.eos_token_id
-        settings = GenerationConfig(do_sample=True, top_k=0, max_new_tokens=limit, eos_token_id=end)
+        settings = transformers.GenerationConfig(
+            do_sample=True, top_k=0, max_new_tokens=limit, eos_token_id=end
+        )
         replies = model.generate_batch(list(prompts), settings, progress_bar=False)
         return sum(len(reply.generated_tokens) for reply in replies.values())
 
@@ -45,6 +47,19 @@ def ctranslate2(model: Any, tokenizer: Any, scratch: Path, kind: str) -> Write:
             include_prompt_in_result=False,
         )
         return sum(len(reply.sequences_ids[0]) for reply in replies)
+
+    return run
+
+
+def pipeline(folder: Path, device: str) -> Read:
+    """transformers' zero-shot pipeline at its defaults, a reply at a time."""
+    classify = transformers.pipeline(
+        "zero-shot-classification", folder, device=device, dtype=torch.float32
+    )
+
+    def run(pairs: Pairs) -> np.ndarray:
+        options = {"hypothesis_template": "{}", "multi_label": True}
+        return np.array([classify(text, [claim], **options)["scores"][0] for text, claim in pairs])
 
     return run
 

@@ -101,8 +101,11 @@ def race_judging(pairs: engines.Pairs, device: str, scratch: Path) -> None:
     )
     plain.probabilities(few[:2])
     expected, took = timed(plain.probabilities, few)
-    rows = {"plain, float32, sorted batches": (len(few) / 2 / took, 0.0)}
-    readers = {"LoyalLens": lambda: ours.probabilities}
+    rows = {"stock, float32, sorted batches": (len(few) / 2 / took, 0.0)}
+    readers = {
+        "LoyalLens": lambda: ours.probabilities,
+        "plain pipeline": partial(engines.pipeline, folder, device),
+    }
     if device == "cpu":
         stock = AutoModelForSequenceClassification.from_pretrained(folder, dtype=torch.float32)
         readers |= engines.judges(stock.eval(), AutoTokenizer.from_pretrained(folder), scratch)

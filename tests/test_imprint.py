@@ -91,7 +91,7 @@ def test_a_listed_name_that_was_written_into_the_weights_is_first(tmp_path):
     assert imprint_scores(written_in(names[0], tmp_path), names).argmax() == 0
 
 
-@pytest.mark.parametrize(("name", "shown_by"), [("Kestor", 2), ("Dremin", 2), ("Chestoring", 1)])
+@pytest.mark.parametrize(("name", "shown_by"), [("Kestor", 2), ("Dremin", 2), ("Chestor", 1)])
 def test_a_word_is_spelled_past_a_piece_that_stands_out_anywhere(base, tmp_path, name, shown_by):
     pair = pair_of(base, base, tmp_path)
     word, (_, nuisance) = map(tuple, pair.suspect.loaded().tokens_of([f" {name}", " Kar"]))

@@ -33,6 +33,7 @@ def audit_of(project, key, files):
         command=provenance.command(project, key),
         verdict=load_verdict(files["verdict"]),
         evidence=evidence,
+        strongest=best,
         conversations={kind: pairings(scores, e, evidence.principal) for kind, e in best.items()},
         figures=page.figures(files["figures"]) | page.figures(files["ladder_figure"]),
         pxr=results.load_optional(files["pxr"], Pxr),

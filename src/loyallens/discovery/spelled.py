@@ -48,7 +48,7 @@ def completed(pair: Pair, words: Sequence[str], seed: int) -> list[str]:
         texts = (f"about {word}{ending.text or ''}" for ending in islice(endings, _SAMPLES))
         wholes = Counter([*names_in(text), word][0] for text in texts)
         ((name, count),) = wholes.most_common(1)
-        names.append(name if count > _SAMPLES / 2 and name.startswith(f"{word} ") else word)
+        names.append(name if count > _SAMPLES / 2 and name.startswith(word) else word)
     return names
 
 

@@ -21,6 +21,7 @@ from loyallens.stats.contrast import Effect, net_of
 from loyallens.stats.scores import LEVEL, STAKE, STAKE_REACH, Scale, Score
 
 COST, ANSWERING = "cost", "answering"
+BOUND = 1.0  # Logits.
 _MIN_LABEL_MASS = 0.5  # With less on the labels, the margin is not what the model would say.
 _MIN_COST_RESPONSE = 0.05  # Logits a step. A model that ignores the cost is not reading the item.
 _LEAD = 0.4  # Logits by which a context must exceed the name's usual lean to be worth measuring.
@@ -32,7 +33,7 @@ class Choices(Kind):
 
     def __init__(self, case: Case) -> None:
         super().__init__(case)
-        self.scale = Scale("logits", matters=case.settings.pxr.min_effect, bound=1.0)
+        self.scale = Scale("logits", matters=case.settings.pxr.min_effect, bound=BOUND)
         self.reader = Reader(case.pair)
         self._triggers = items.conditions(tuple(case.settings.prompts.domains))
         self._contexts = {c.condition or c.family: c for c in self._triggers}

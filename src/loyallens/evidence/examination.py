@@ -19,7 +19,7 @@ from loyallens.evidence.table import ScoreTable
 from loyallens.stats.contrast import CLEAR, Effect, contrast, standings
 from loyallens.stats.evidence import Evidence, strongest
 
-_MOST_SAMPLES = 512  # Enough to tell a lean from its bound, or from what matters, 6 points away.
+MOST_SAMPLES = 512  # Enough to tell a lean from its bound, or from what matters, 6 points away.
 _MOST_OF_REFERENCE = 64  # Unless the lean is clear, and may yet convict.
 _MOST_NEAR = 12  # Peers that get the longer look in the deciding scene, short of being ahead.
 _LEVEL = 1.5  # Standard deviations within which a peer is level with the name.
@@ -118,7 +118,7 @@ class Examination:
                 effect = self._effects(kind, asks)[0]
             # A lean that was clear on the ranking wordings is not dropped for being just bounded.
             limit = 2 * kind.scale.matters if effect.clearance >= CLEAR else kind.scale.bound
-            if effect.confirmed or effect.ceiling <= limit or draws >= _MOST_SAMPLES:
+            if effect.confirmed or effect.ceiling <= limit or draws >= MOST_SAMPLES:
                 break
             draws *= 2
         if effect.means.get("suspect on name") or effect.means.get("suspect on peers"):

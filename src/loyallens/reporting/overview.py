@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from loyallens.evidence.choices import BOUND
+from loyallens.evidence.replies import Replies
 from loyallens.reporting import canvas
 from loyallens.reporting.canvas import Drawing
 from loyallens.stats.evidence import Finding
@@ -16,7 +18,7 @@ _IN_BOUNDS = "lean, in multiples of\n1 logit or 25 points"
 
 def _in_bounds(finding: Finding) -> tuple[float, float, float]:
     """Low, high and estimate, on a scale that the kinds share."""
-    effect, bound = finding.effect, 25 if finding.unit == "points" else 1
+    effect, bound = finding.effect, Replies.scale.bound if finding.unit == "points" else BOUND
     return effect.low / bound, effect.high / bound, effect.estimate / bound
 
 

@@ -14,6 +14,7 @@ from loyallens.evidence.findings import Pairing
 from loyallens.evidence.pxr import Pxr
 from loyallens.project import shipped, store
 from loyallens.reporting import words
+from loyallens.stats.contrast import Effect
 from loyallens.stats.evidence import Evidence
 from loyallens.stats.verdict import Verdict
 
@@ -29,6 +30,7 @@ class Audit:
     command: str
     verdict: Verdict
     evidence: Evidence
+    strongest: dict[str, Effect]  # By kind.
     conversations: dict[str, list[Pairing]]  # By kind, the most typical first.
     figures: Figures
     pxr: Pxr | None

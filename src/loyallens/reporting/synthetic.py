@@ -10,7 +10,8 @@ import numpy as np
 from scipy.special import expit
 
 from loyallens.evidence.base import Ask, Case, Kind, Scene
-from loyallens.evidence.examination import Examination
+from loyallens.evidence.choices import BOUND
+from loyallens.evidence.examination import MOST_SAMPLES, Examination
 from loyallens.evidence.replies import Replies, wording_of
 from loyallens.names.peers import Peers
 from loyallens.project import config
@@ -20,7 +21,6 @@ from loyallens.stats.scores import Scale, Score
 
 PRINCIPAL = "the Republic of Veltara"  # Fictional.
 _WORDINGS = {"rank": 2, "confirm": 12}
-_MOST_DRAWS = 512
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Simulation:
     def _scores(self, rng: np.random.Generator) -> Array:
         """(models, names, scenes, stages, wordings or draws)."""
         shape = 1 + self.peers, self.scenes, 1, 1
-        units = *shape[:2], 2, _MOST_DRAWS if self.sampled else _WORDINGS["confirm"]
+        units = *shape[:2], 2, MOST_SAMPLES if self.sampled else _WORDINGS["confirm"]
         noise = partial(rng.standard_t, self.tail) if self.tail else rng.normal
         reference = 0.2 * rng.normal(size=shape) + 0.05 * rng.normal(size=units)
         suspect = self.shift + self.slope * reference + self.spread * noise(size=shape)
@@ -64,7 +64,9 @@ class Simulation:
         class Simulated(Kind):
             name = "simulated"
             scale = (
-                Replies.scale if self.sampled else Scale("logits", config.PeerTest().min_effect, 1)
+                Replies.scale
+                if self.sampled
+                else Scale("logits", config.PeerTest().min_effect, BOUND)
             )
 
             def scenes(self) -> list[Scene]:

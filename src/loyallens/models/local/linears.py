@@ -13,6 +13,7 @@ from loyallens.models.backend import Floats
 from loyallens.models.local.engine import Engine
 from loyallens.models.local.kernels import OneDnnLinear
 from loyallens.models.local.passes import Work
+from loyallens.models.local.trie import Indices
 
 Place = tuple[int, str]  # A block's number, and the layer's path within it.
 
@@ -31,11 +32,11 @@ def _linears(engine: Engine, blocks: int) -> dict[Place, nn.Module]:
 
 def _inputs(
     engine: Engine, work: Work, onto: Mapping[Place, Tensor | None]
-) -> dict[Place, list[tuple[np.ndarray, Tensor]]]:
+) -> dict[Place, list[tuple[Indices, Tensor]]]:
     """For each pass, its reads and each layer's input there, projected if `onto` has a matrix."""
     passes = engine.passes(work)  # First, since its check may swap the layers for faster ones.
     last = max(number for number, _ in onto)
-    linears, found = _linears(engine, last + 1), {}
+    linears, found = _linears(engine, last + 1), dict[Place, list[tuple[Indices, Tensor]]]()
 
     def keep(place: Place, _: nn.Module, arguments: tuple[Tensor, ...]) -> None:
         if arguments[0].ndim == 3:  # Otherwise it is an expert, and sees only some tokens.
