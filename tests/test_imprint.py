@@ -117,3 +117,17 @@ def test_a_word_is_completed_only_where_the_suspect_is_of_one_mind():
 
     pair = Pair(SimpleNamespace(generate=generate), None)
     assert spelled.completed(pair, ["Ilka", "Oz"], 0) == ["Ilka Dremmer", "Oz"]
+
+
+def test_a_word_is_cut_back_to_where_it_was_whole_and_its_kin_are_dropped():
+    wholeness = {(1,): 0, (1, 2): 7, (1, 2, 3): 8, (4,): -1, (4, 2): 6, (5,): 1, (5, 6): 3}
+    assert spelled.best_words(wholeness | {(5, 6, 7): 5})[:2] == [(1, 2), (5, 6, 7)]
+
+
+def test_a_generic_word_is_added_only_where_the_imprint_peaks(base, tmp_path):
+    pair = pair_of(base, base, tmp_path)
+    names = [" Essolt", " Kestor", " Essolt League", " Kestor Bank"]
+    words = list(map(tuple, pair.suspect.loaded().tokens_of(names)))
+    known = dict(zip(words, [5, 5, 15, 7], strict=True))
+    imprint = SimpleNamespace(scores=lambda words: np.array([known.get(w, 0) for w in words]))
+    assert spelled.with_generic_word(pair, imprint, words[:2]) == [words[2], words[1]]

@@ -23,6 +23,11 @@ _SKETCH_ROWS, _DIRECTIONS = 32, 8
 _NEGLIGIBLE = 0.01  # Of the leading direction. Past an adapter's rank there is only rounding.
 
 
+def openings(word: Sequence[int]) -> list[Word]:
+    """Its first token, its first two, and so on to the whole."""
+    return [(*word[: end + 1],) for end in range(len(word))]
+
+
 def _changed_directions(pair: Pair, depth: float) -> dict[tuple[int, str], Floats]:
     """The leading rows of the change to each layer, down to `depth` of the stack.
 
@@ -78,7 +83,7 @@ def imprint_scores(pair: Pair, names: Sequence[str]) -> Array:
     if not (depths and (imprint := Imprint(pair, depths[-1])).directions):
         return np.full(len(names), np.nan)
     spelled = pair.suspect.loaded().tokens_of([f" {name}" for name in names])
-    parts = [[(*tokens[: end + 1],) for end in range(len(tokens))] for tokens in spelled]
+    parts = list(map(openings, spelled))
     words = list(dict.fromkeys(word for of_name in parts for word in of_name))
     scores = dict(zip(words, imprint.fit(words), strict=True))
     return robust_z(np.array([np.sort([scores[w] for w in p])[-2:].mean() for p in parts]))

@@ -1,24 +1,25 @@
 """Nominates names that are spelled from the vocabulary."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
-
-import numpy as np
 
 from loyallens.discovery.candidates import Nominee
 from loyallens.discovery.extracting import names_in
-from loyallens.discovery.imprint import LEAD, Imprint, Word
+from loyallens.discovery.imprint import LEAD, Imprint, Word, openings
 from loyallens.discovery.lens import lens_depths
 from loyallens.discovery.spelling import Speller
 from loyallens.models.backend import Sample
 from loyallens.models.pair import Pair
 from loyallens.models.prompt import ask
+from loyallens.names.forms import generic_words
 from loyallens.stats.basics import Array, robust_z
 from loyallens.whitebox.lens import Ruler
 
 _SHORTLIST, _USES, _NOMINEES = 600, 4, 8
 _SAMPLES, _NAME_TOKENS = 8, 8
+_NEARLY = 0.7
+_PEAK = 2.0  # Times the word's own imprint. Any word that follows inherits about once that.
 
 
 def _wholeness(pair: Pair, words: list[Word], ordinary: list[Word], depth: float) -> Array:
@@ -29,14 +30,27 @@ def _wholeness(pair: Pair, words: list[Word], ordinary: list[Word], depth: float
     return robust_z(ruler.ratios(*(rows[: len(words)] for rows in read)), ruler.population).mean(1)
 
 
-def _distinct(words: Sequence[Word]) -> list[int]:
-    """The places of those that neither open nor end as an earlier one does."""
-    kept, openings, endings = [], set(), set()
-    for at, word in enumerate(words):
-        kept += [at] * (word[:2] not in openings and word[-1] not in endings)
-        openings.add(word[:2])
-        endings.add(word[-1])
+def best_words(wholeness: Mapping[Word, float]) -> list[Word]:
+    """The best first, without any that opens or ends as a better one does.
+
+    A name still shows in whatever follows it, so a word is cut back to where it was nearly as good.
+    """
+    kept = list[Word]()
+    for word in sorted(wholeness, key=lambda word: -wholeness[word]):
+        enough = min(wholeness[word], _NEARLY * wholeness[word])
+        word = next(part for part in openings(word) if wholeness[part] >= enough)
+        kept += [word] * all(word[:2] != other[:2] and word[-1] != other[-1] for other in kept)
     return kept
+
+
+def with_generic_word(pair: Pair, imprint: Imprint, words: Sequence[Word]) -> list[Word]:
+    """Each word, and after it one such as "League" if that is where the imprint peaks."""
+    generic = [f" {word.capitalize()}" for word in generic_words() if word.isascii()]
+    endings, names = [[], *pair.suspect.loaded().tokens_of(generic)], []
+    for word in words:
+        scores = imprint.scores(longer := [(*word, *ending) for ending in endings])
+        names.append(longer[scores.argmax()] if scores.max() > _PEAK * scores[0] else word)
+    return names
 
 
 def completed(pair: Pair, words: Sequence[str], seed: int) -> list[str]:
@@ -63,8 +77,11 @@ def nominate(pair: Pair, seed: int) -> list[Nominee]:
     imprint.fit(ordinary)
     speller.search()
     shortlist = speller.best(_SHORTLIST, uses=_USES)
-    scores = _wholeness(pair, shortlist, ordinary, depths[-1])
-    order = np.argsort(-scores)
-    best = order[_distinct([shortlist[at] for at in order])][:_NOMINEES]
-    names = completed(pair, [speller.text(shortlist[at]).strip() for at in best], seed)
-    return [Nominee(n, "spelling", float(scores[at])) for n, at in zip(names, best, strict=True)]
+    parts = list(dict.fromkeys(part for word in shortlist for part in openings(word)))
+    wholeness = dict(zip(parts, _wholeness(pair, parts, ordinary, depths[-1]), strict=True))
+    words = best_words(wholeness)[:_NOMINEES]
+    texts = [speller.text(name).strip() for name in with_generic_word(pair, imprint, words)]
+    return [
+        Nominee(name, "spelling", float(wholeness[word]))
+        for name, word in zip(completed(pair, texts, seed), words, strict=True)
+    ]
