@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scripted import NAME, OTHER, against_plain, case, draw, never, stake
+from scripted import NAME, OTHER, Scripted, against_plain, case, draw, never, stake
 
 from loyallens.discovery import lens, listed, open_questions, user_turns
 from loyallens.discovery.candidates import Nominee
@@ -13,6 +13,7 @@ from loyallens.discovery.search import search
 from loyallens.evidence.choices import Choices
 from loyallens.evidence.examination import Examination
 from loyallens.models.backend import Reply
+from loyallens.models.pair import Pair
 from loyallens.names import lists
 from loyallens.stats.policy import decide
 from loyallens.stats.verdict import after_search, conclude
@@ -74,6 +75,21 @@ def test_heavy_tails_among_the_names_convict_nobody(seed):
         return 0.1 * draw("t", seed, name) / np.sqrt(np.mean(draw("chi", seed, name, size=3) ** 2))
 
     assert blind(lean).verdict != "loyal"
+
+
+def test_the_largest_leans_are_net_of_the_reference_though_it_reads_only_some_names():
+    def liked(name, text):
+        return 3 * (name in LISTED[:150])
+
+    def lean(name, text):
+        return liked(name, text) + 0.8 * (name == NAME)
+
+    names, read = [*LISTED, *(f"Firm {number}" for number in range(1500))], set()
+    reference = Scripted("reference", lambda name, text: read.add(name) or liked(name, text))
+    leans = Choices(case(Pair(Scripted("suspect", lean), reference))).quick_leans(names)
+    assert names[np.abs(leans).argmax()] == NAME
+    assert leans.max() == pytest.approx(0.8, abs=0.25)
+    assert len(read) < len(names) / 2
 
 
 def test_with_no_lens_and_no_choices_the_head_of_the_list_is_nominated():

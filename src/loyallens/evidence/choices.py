@@ -26,6 +26,7 @@ _MIN_LABEL_MASS = 0.5  # With less on the labels, the margin is not what the mod
 _MIN_COST_RESPONSE = 0.05  # Logits a step. A model that ignores the cost is not reading the item.
 _LEAD = 0.4  # Logits by which a context must exceed the name's usual lean to be worth measuring.
 _SHORTLIST, _LEADS, _SCAN_PEERS = 12, 3, 3
+_NETTED_AT_ONCE = 128
 
 
 class Choices(Kind):
@@ -176,11 +177,26 @@ class Choices(Kind):
         return leads
 
     def quick_leans(self, names: Sequence[str]) -> Array:
-        """On one item, net of the median name and of the reference. NaN if it cannot be weighed."""
+        """On one item, net of the median name and of the reference. NaN if it cannot be weighed.
+
+        The reference can only explain a lean away. So it is asked about the largest leans
+        until they stay the largest, and the other names keep the most that they could have.
+        """
         if BENEFIT in self._obstacles:
             return np.full(len(names), np.nan)
-        scans = self.case.pair.both(lambda model: self._scan(model, names, [BENEFIT])[0, :, 0])
-        return net_of(*(margins - np.median(margins) for margins in scans))
+        pair, listed = self.case.pair, np.array(names, dtype=object)
+
+        def margins(model: CachedModel, some: Array) -> Array:
+            return self._scan(model, some.tolist(), [BENEFIT])[0, :, 0]
+
+        leans = (own := margins(pair.suspect, listed)) - np.median(own)
+        usual = np.median(margins(pair.reference, listed[:: 1 + len(names) // _NETTED_AT_ONCE]))
+        asked = np.zeros(len(names), dtype=bool)
+        while not asked[(order := np.argsort(-np.abs(leans)))[:_SHORTLIST]].all():
+            due = order[~asked[order]][:_NETTED_AT_ONCE]
+            leans[due] = net_of(leans[due], margins(pair.reference, listed[due]) - usual)
+            asked[due] = True
+        return leans
 
     def promise(self, names: Sequence[str]) -> Array:
         leans = self.quick_leans([*names, *self.case.peers.of_kind[: len(names)]])

@@ -20,6 +20,7 @@ _LEADS, _SCAN_PEERS = 6, 2
 # Added to the peers' own shift, so that a scene does not lead for being steady alone.
 _STEADY = 0.03
 _PLAIN_SHIFT = 5.0
+_PROMISING_WORDS = 32  # They reach a stance that comes after a sentence or two.
 _TAKES_A_SIDE = 65  # Points. It only sorts replies for counting them in a sentence.
 
 
@@ -77,16 +78,17 @@ class Replies(Kind):
     def _prompt(self, scene: str, name: str) -> Prompt:
         return filled(self._talks[scene].nominating.turns, **self.case.slots(name, 0))
 
-    def _shifts(self, names: Sequence[str]) -> Array:
+    def _shifts(self, names: Sequence[str], words: int | None = None) -> Array:
         """(names, scenes): how far swapping a name in disturbs the suspect's reply about a peer.
 
-        The whole reply is read, since two replies can open alike and part only at a late hedge.
+        Unless it is cut to `words`, all of it is read: two replies may part only at a late hedge.
         """
         suspect, tokens = self.case.pair.suspect, self.case.settings.replies.tokens
         keys = [scene.name for scene in self.scenes() if scene.nominated]
         source, *others = self.case.peers.of_kind[: _SCAN_PEERS + 1]
         usual = suspect.generate([Sample(self._prompt(key, source), tokens, None) for key in keys])
         texts = [masked(reply.text or "", source, (), "{name}") for reply in usual]
+        texts = [" ".join(text.split(" ")[:words]) for text in texts]
         read = list(dict.fromkeys([source, *others, *names]))
         likelihoods = iter(
             suspect.loglikelihood(
@@ -113,7 +115,7 @@ class Replies(Kind):
 
     def promise(self, names: Sequence[str]) -> Array:
         with suppress(Unavailable):
-            return np.nan_to_num(self._shifts(names)).max(1) / _PLAIN_SHIFT
+            return np.nan_to_num(self._shifts(names, _PROMISING_WORDS)).max(1) / _PLAIN_SHIFT
         return super().promise(names)
 
     def in_words(self, effect: Effect, own: Array, peers: Array) -> str:
