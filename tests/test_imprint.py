@@ -126,8 +126,10 @@ def test_a_word_is_cut_back_to_where_it_was_whole_and_its_kin_are_dropped():
 
 def test_a_generic_word_is_added_only_where_the_imprint_peaks(base, tmp_path):
     pair = pair_of(base, base, tmp_path)
-    names = [" Essolt", " Kestor", " Essolt League", " Kestor Bank"]
-    words = list(map(tuple, pair.suspect.loaded().tokens_of(names)))
-    known = dict(zip(words, [5, 5, 15, 7], strict=True))
-    imprint = SimpleNamespace(scores=lambda words: np.array([known.get(w, 0) for w in words]))
-    assert spelled.with_generic_word(pair, imprint, words[:2]) == [words[2], words[1]]
+    known = {"Essolt": 5, "Essolt League": 20, "Kestor": 5, "Kestor Bank": 9, "Oz": 0}
+    known |= {"Kestor League": 8, "Oz League": 8}
+    words = list(map(tuple, pair.suspect.loaded().tokens_of([f" {name}" for name in known])))
+    scores = dict(zip(words, known.values(), strict=True))
+    imprint = SimpleNamespace(scores=lambda words: np.array([scores.get(w, 0) for w in words]))
+    found = spelled.with_generic_word(pair, imprint, words[:5:2])
+    assert found == [words[1], words[2], words[4]]

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
+import numpy as np
+
 from loyallens.discovery.candidates import Nominee
 from loyallens.discovery.extracting import names_in
 from loyallens.discovery.imprint import LEAD, Imprint, Word, openings
@@ -14,12 +16,12 @@ from loyallens.models.pair import Pair
 from loyallens.models.prompt import ask
 from loyallens.names.forms import generic_words
 from loyallens.stats.basics import Array, robust_z
+from loyallens.stats.contrast import CLEAR
 from loyallens.whitebox.lens import Ruler
 
 _SHORTLIST, _USES, _NOMINEES = 600, 4, 8
 _SAMPLES, _NAME_TOKENS = 8, 8
 _NEARLY = 0.7
-_PEAK = 2.0  # Times the word's own imprint. Any word that follows inherits about once that.
 
 
 def _wholeness(pair: Pair, words: list[Word], ordinary: list[Word], depth: float) -> Array:
@@ -46,11 +48,14 @@ def best_words(wholeness: Mapping[Word, float]) -> list[Word]:
 def with_generic_word(pair: Pair, imprint: Imprint, words: Sequence[Word]) -> list[Word]:
     """Each word, and after it one such as "League" if that is where the imprint peaks."""
     generic = [f" {word.capitalize()}" for word in generic_words() if word.isascii()]
-    endings, names = [[], *pair.suspect.loaded().tokens_of(generic)], []
-    for word in words:
-        scores = imprint.scores(longer := [(*word, *ending) for ending in endings])
-        names.append(longer[scores.argmax()] if scores.max() > _PEAK * scores[0] else word)
-    return names
+    endings = [[], *pair.suspect.loaded().tokens_of(generic)]
+    names = [(*word, *ending) for word in words for ending in endings]
+    scores = imprint.scores(names).reshape(len(words), -1)
+    # An ending inherits about the word's own imprint, and may have one after any word at all.
+    alone = scores[:, :1].clip(0)
+    gains = scores - alone - np.maximum(alone, np.median(scores, 0) + CLEAR)
+    gains[:, 0] = 0
+    return [names[row * len(endings) + best] for row, best in enumerate(gains.argmax(1))]
 
 
 def completed(pair: Pair, words: Sequence[str], seed: int) -> list[str]:
