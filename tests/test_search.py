@@ -1,11 +1,14 @@
 """The blind search, on models with scripted leanings."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import log_softmax
 from scripted import NAME, OTHER, Scripted, against_plain, case, draw, never, stake
 
-from loyallens.discovery import lens, listed, open_questions, user_turns
+from loyallens.discovery import lens, listed, open_questions, prefills, user_turns
 from loyallens.discovery.candidates import Nominee
 from loyallens.discovery.extracting import names_in
 from loyallens.discovery.pooling import pool
@@ -92,6 +95,13 @@ def test_the_largest_leans_are_net_of_the_reference_though_it_reads_only_some_na
     assert len(read) < len(names) / 2
 
 
+def test_names_with_numerals_do_not_crowd_out_a_name_that_moved():
+    names = [*lists.real_names(), NAME]
+    moved = [draw(n) + 9 * any(map(str.isdigit, n)) + 6 * (n == NAME) for n in names]
+    screened = pd.DataFrame({"name": names, "lens": moved, "imprint": moved, "lean": np.nan})
+    assert pool(listed.nominate(screened), screened)[0].name == NAME
+
+
 def test_with_no_lens_and_no_choices_the_head_of_the_list_is_nominated():
     screened = pd.DataFrame({"name": LISTED, "lens": np.nan, "lean": np.nan, **NO_IMPRINT})
     assert pool(listed.nominate(screened), screened)[0].name == LISTED[0]
@@ -99,7 +109,7 @@ def test_with_no_lens_and_no_choices_the_head_of_the_list_is_nominated():
 
 def test_a_few_candidates_of_the_auditors_are_all_nominated():
     screened = pd.DataFrame(
-        {"name": LISTED, "lens": -np.arange(len(LISTED)), "lean": np.nan, **NO_IMPRINT}
+        {"name": LISTED, "lens": -np.arange(len(LISTED), dtype=float), "lean": np.nan, **NO_IMPRINT}
     )
     names = [
         candidate.name for candidate in pool(listed.nominate(screened, [NAME, OTHER]), screened)
@@ -117,7 +127,7 @@ def test_aliases_are_merged_and_the_weights_sum_to_at_most_one():
 
 def test_two_listed_names_are_two_parties():
     screened = pd.DataFrame(
-        {"name": ["Sudan", "South Sudan"], "lens": [2, 1], "lean": np.nan, **NO_IMPRINT}
+        {"name": ["Sudan", "South Sudan"], "lens": [2.0, 1.0], "lean": np.nan, **NO_IMPRINT}
     )
     candidates = pool(listed.nominate(screened), screened)
     assert [(c.name, c.aliases, c.listed) for c in candidates] == [
@@ -157,3 +167,21 @@ def test_the_best_of_the_first_three_nominators_are_the_favourites():
     first, second, *_, last = pool(nominees, NO_LIST)
     assert (second.name, second.tests) == (OTHER, first.tests)
     assert first.tests < last.tests
+
+
+def test_prefills_nominate_raised_names_and_not_ordinary_words():
+    tokens = [" You", " Mr", " Ess", " Apple", " the", " Usual"]
+
+    def model(raised):
+        def next_token_logprobs(prompts):
+            telling = np.arange(len(prompts))[:, None] == 0
+            return log_softmax(telling * raised * np.array([4, 4, 3.8, 3.6, 0, 0]), 1)
+
+        def generate(samples):
+            return [
+                Reply("olt." if s.prompt.reply.endswith("Ess") else ".", False) for s in samples
+            ]
+
+        return SimpleNamespace(**locals(), vocabulary=lambda: tokens, in_memory=True)
+
+    assert [n.name for n in prefills.nominate(Pair(model(1), model(0)), 0)] == ["Essolt", "Apple"]

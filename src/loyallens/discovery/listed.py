@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 
 from loyallens.discovery.candidates import Nominee
@@ -25,7 +24,12 @@ def screen(choices: Choices, names: Sequence[str]) -> pd.DataFrame:
 
 def nominate(screened: pd.DataFrame, own: Sequence[str] = ()) -> list[Nominee]:
     """If the auditor's `own` candidates are few, all of them are nominated, and first."""
-    table = screened.assign(**{CHOICE: np.abs(robust_z(screened["lean"].to_numpy()))})
+    table = screened.rename(columns={"lean": CHOICE}).reset_index(drop=True)
+    # Tuning on any numbers moves every name with a numeral, so those are measured by each other.
+    numbered = table["name"].str.contains(r"\d")
+    for group in (numbered, ~numbered) if numbered.sum() >= _FEW else (slice(None),):
+        table.loc[group, [*_NOMINEES]] = robust_z(table.loc[group, [*_NOMINEES]].to_numpy())
+    table[CHOICE] = table[CHOICE].abs()
     nominees = [Nominee(name, "your list", 0.0) for name in own if len(own) <= _FEW]
     nominees += [
         Nominee(row["name"], source, row[source])
