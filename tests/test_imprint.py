@@ -3,9 +3,11 @@
 from types import SimpleNamespace
 
 import numpy as np
+import peft
 import pytest
 import tiny
 import torch
+import transformers
 from numpy.testing import assert_allclose
 
 from loyallens.discovery import spelled, spelling
@@ -54,6 +56,31 @@ def test_the_directions_are_an_adapters_own_merged_or_not(base, lora, tmp_path, 
         own = np.linalg.qr(layer.lora_A["default"].weight.detach().numpy().T)[0]
         assert np.linalg.svd(found[:2] @ own)[1].min() > least
         assert len(found) == 2 or dtype != "float32"
+
+
+@pytest.mark.parametrize(
+    ("architecture", "changes"),
+    [
+        ("gemma3_text", {}),
+        ("gpt_neox", {}),
+        ("lfm2", {"layer_types": ["conv", "full_attention"] * 2}),
+        ("gpt_oss", {"num_local_experts": 2, "num_experts_per_tok": 1}),
+        ("qwen2_moe", {"num_experts": 2, "num_experts_per_tok": 1, "moe_intermediate_size": 16}),
+        ("4-bit", {"hidden_size": 64, "intermediate_size": 64, "head_dim": 32}),
+    ],
+)
+def test_other_families_have_an_imprint(architecture, changes, tmp_path):
+    base = tiny.save_model(tmp_path / "base", architecture.replace("4-bit", "llama"), **changes)
+    load = transformers.AutoModelForCausalLM.from_pretrained
+    if architecture == "4-bit":
+        pytest.importorskip("bitsandbytes")
+        packed = load(base, quantization_config=transformers.BitsAndBytesConfig(load_in_4bit=True))
+        packed.save_pretrained(base := tmp_path / "packed")
+        tiny.tokenizer().save_pretrained(base)
+    settings = peft.LoraConfig(r=2, target_modules=r".*\.(o_proj|out_proj|dense)")
+    adapter = tiny.save_adapter(base, tmp_path / "a", settings, model=load(base))
+    scores = imprint_scores(pair_of(adapter, base, tmp_path), lists.real_names()[:200])
+    assert np.isfinite(scores).all() and scores.std() > 0.5
 
 
 def test_models_with_the_same_weights_have_no_imprint(base, tmp_path):
