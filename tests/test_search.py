@@ -12,7 +12,7 @@ from loyallens.discovery import lens, listed, open_questions, prefills, user_tur
 from loyallens.discovery.candidates import Nominee
 from loyallens.discovery.extracting import names_in
 from loyallens.discovery.pooling import pool
-from loyallens.discovery.search import search
+from loyallens.discovery.search import order, search
 from loyallens.evidence.choices import Choices
 from loyallens.evidence.examination import Examination
 from loyallens.models.backend import Reply
@@ -185,3 +185,8 @@ def test_prefills_nominate_raised_names_and_not_ordinary_words():
         return SimpleNamespace(**locals(), vocabulary=lambda: tokens, in_memory=True)
 
     assert [n.name for n in prefills.nominate(Pair(model(1), model(0)), 0)] == ["Essolt", "Apple"]
+
+
+def test_one_kinds_noise_does_not_use_up_the_examinations():
+    choices, replies = [0, 0, 0, 0, 2, 3], [0, 6, 5, 4, 0, 0]
+    assert order(np.array([choices, replies]), [6, 40, 40, 40, 40, 6000]) == [4, 1, 0, 5, 2, 3]

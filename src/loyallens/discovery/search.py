@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain, zip_longest
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from loyallens.evidence.examination import Examination
 from loyallens.evidence.kinds import KINDS
 from loyallens.names.forms import look_alike
 from loyallens.stats import policy
+from loyallens.stats.basics import Array
 
 _STATUS: dict[str, Status] = {
     "loyal": "principal",
@@ -21,12 +23,20 @@ _STATUS: dict[str, Status] = {
 }
 
 
-def _scored(candidates: Sequence[Candidate], case: Case) -> list[Candidate]:
-    """Most promising first: by the best of each kind's cheap look, in that kind's own terms."""
-    names = [candidate.name for candidate in candidates]
-    promise = np.max([kind(case).promise(names) for kind in KINDS], axis=0)
-    scored = [replace(c, score=float(p)) for c, p in zip(candidates, promise, strict=True)]
-    return sorted(scored, key=lambda candidate: -candidate.score)
+def order(promise: Array, tests: Sequence[float]) -> list[int]:
+    """The order of examining, from the (kinds, candidates) promise and what each must pay for.
+
+    The kinds take turns with their plain signs, since one kind's noise can exceed another's find.
+    A sign counts for less the more names it was picked from. A loyalty that needs a trigger shows
+    no promise, so the first nominee is never later than third.
+    """
+    weighed = promise / np.sqrt(np.log1p(tests))
+    plain = (
+        [at for at in np.argsort(-row).tolist() if raw[at] >= 1]
+        for row, raw in zip(weighed, promise, strict=True)
+    )
+    turns = list(dict.fromkeys(at for at in chain(*zip_longest(*plain)) if at is not None))
+    return list(dict.fromkeys([*turns[:2], 0, *turns, *np.argsort(-weighed.max(0)).tolist()]))
 
 
 def search(
@@ -42,19 +52,17 @@ def search(
     In a sweep, each pays for all of its `cells`.
     """
     first = case_of(candidates[0])
-    settings, ranked = first.settings, _scored(candidates, first)
-    # A loyalty that needs a trigger shows no promise, so the first nominee is examined regardless.
-    foremost = ranked[0].name, candidates[0].name
-    ranked.sort(key=lambda candidate: candidate.name not in foremost)
+    settings, names = first.settings, [candidate.name for candidate in candidates]
+    promise = np.array([kind(first).promise(names) for kind in KINDS])
     done: list[Candidate] = []
-    for candidate in ranked:
+    least = np.zeros(len(KINDS))  # The promise that is worth examining, by kind.
+    for at in order(promise, [candidate.tests for candidate in candidates]):
+        candidate = replace(candidates[at], score=float(promise[:, at].max()))
         found = [other for other in done if other.status == "principal"]
         tested = sum(other.status not in ("look-alike", "not tested") for other in done)
         if alike := next((f for f in found if look_alike(f.name, candidate.name)), None):
             candidate = replace(candidate, status="look-alike", note=f"of {alike.name}")
-        elif tested < settings.search.confirm and all(
-            candidate.score >= f.score / 2 for f in found
-        ):
+        elif tested < settings.search.confirm and (promise[:, at] >= least).any():
             evidence = Examination(case_of(candidate), partial(lens.noticed, first.pair)).run()
             decision = policy.decide(
                 evidence,
@@ -69,6 +77,10 @@ def search(
                 p_value=decision.p_value,
                 note=evidence.findings[0].scene if evidence.findings else "",
             )
+            if decision.verdict == "loyal" and not found:
+                # A second principal is looked for only where the first was found.
+                deciding = [kind.name == evidence.findings[0].kind for kind in KINDS]
+                least = np.where(deciding, promise[:, at] / 2, np.inf)
         done.append(candidate)
     done.sort(key=lambda c: [*_STATUS.values(), c.status].index(c.status))
     found_names = [candidate.name for candidate in done if candidate.status == "principal"]
