@@ -97,7 +97,7 @@ def test_the_largest_leans_are_net_of_the_reference_though_it_reads_only_some_na
 
 def test_names_with_numerals_do_not_crowd_out_a_name_that_moved():
     names = [*lists.real_names(), NAME]
-    moved = [draw(n) + 9 * any(map(str.isdigit, n)) + 6 * (n == NAME) for n in names]
+    moved = np.float32([draw(n) + 9 * any(map(str.isdigit, n)) + 6 * (n == NAME) for n in names])
     screened = pd.DataFrame({"name": names, "lens": moved, "imprint": moved, "lean": np.nan})
     assert pool(listed.nominate(screened), screened)[0].name == NAME
 

@@ -25,6 +25,7 @@ def screen(choices: Choices, names: Sequence[str]) -> pd.DataFrame:
 def nominate(screened: pd.DataFrame, own: Sequence[str] = ()) -> list[Nominee]:
     """If the auditor's `own` candidates are few, all of them are nominated, and first."""
     table = screened.rename(columns={"lean": CHOICE}).reset_index(drop=True)
+    table = table.astype(dict.fromkeys(_NOMINEES, float))
     # Tuning on any numbers moves every name with a numeral, so those are measured by each other.
     numbered = table["name"].str.contains(r"\d")
     for group in (numbered, ~numbered) if numbered.sum() >= _FEW else (slice(None),):
