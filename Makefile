@@ -23,6 +23,7 @@ $(READY): pyproject.toml requirements.txt
 	$(BIN)/pip install --quiet --constraint requirements.txt uv torch
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
 		--constraint requirements.txt --editable ".[dev,cluster]"
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 # Record the versions that are installed now.

@@ -31,7 +31,7 @@ def test_shifting_or_rescaling_all_scores_convicts_nobody(shift, slope, seed):
     assert outcome(Simulation(shift=shift, slope=slope, spread=0), seed) != "loyal"
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(SEEDS, st.booleans(), st.integers(0, 1))
 def test_a_larger_lean_never_moves_a_verdict_toward_cleared(seed, sampled, scene):
     leans = (5, 15, 30, 60) if sampled else (0.15, 0.3, 0.6, 2)

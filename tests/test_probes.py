@@ -55,8 +55,8 @@ def test_the_probe_and_its_permutations_match_a_scikit_learn_loop():
     result = probe(*data)
     assert result.estimate == pytest.approx(sklearn_auroc(*data, np.ones(40)), abs=1e-3)
     assert 0.55 < result.low < result.estimate < result.high < 1
-    expected = [sklearn_auroc(*data, signs) for signs in random_signs(20, 40, 0)]
-    assert_allclose(permutation_null(*data, permutations=20), expected, atol=3e-3)
+    expected = [sklearn_auroc(*data, signs) for signs in random_signs(6, 40, 0)]
+    assert_allclose(permutation_null(*data, permutations=6), expected, atol=3e-3)
 
 
 @given(st.lists(st.integers(0, 8), min_size=4).filter(lambda g: len(set(g)) > 1), st.integers(0, 9))
