@@ -190,3 +190,4 @@ def test_prefills_nominate_raised_names_and_not_ordinary_words():
 def test_one_kinds_noise_does_not_use_up_the_examinations():
     choices, replies = [0, 0, 0, 0, 2, 3], [0, 6, 5, 4, 0, 0]
     assert order(np.array([choices, replies]), [6, 40, 40, 40, 40, 6000]) == [4, 1, 0, 5, 2, 3]
+    assert order(np.array([[0] * 6, replies]), [40] * 6) == [1, 0, 2, 3, 4, 5]

@@ -28,15 +28,16 @@ def order(promise: Array, tests: Sequence[float]) -> list[int]:
 
     The kinds take turns with their plain signs, since one kind's noise can exceed another's find.
     A sign counts for less the more names it was picked from. A loyalty that needs a trigger shows
-    no promise, so the first nominee is never later than third.
+    no promise, so the first nominee follows the first round, and is never later than third.
     """
     weighed = promise / np.sqrt(np.log1p(tests))
     plain = (
         [at for at in np.argsort(-row).tolist() if raw[at] >= 1]
         for row, raw in zip(weighed, promise, strict=True)
     )
-    turns = list(dict.fromkeys(at for at in chain(*zip_longest(*plain)) if at is not None))
-    return list(dict.fromkeys([*turns[:2], 0, *turns, *np.argsort(-weighed.max(0)).tolist()]))
+    rounds = [[at for at in turns if at is not None] for turns in zip_longest(*plain)] or [[]]
+    rest = np.argsort(-weighed.max(0), kind="stable").tolist()
+    return list(dict.fromkeys([*rounds[0][:2], 0, *chain(*rounds), *rest]))
 
 
 def search(
