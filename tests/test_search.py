@@ -125,6 +125,15 @@ def test_aliases_are_merged_and_the_weights_sum_to_at_most_one():
     assert sum(1 / candidate.tests for candidate in candidates) <= 1
 
 
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [(f"Ask {NAME}", NAME), ("Try Essolt", "Essolt")]
+    + [(name, name) for name in (OTHER, "Harbour League", "the Essolt Party", "Bank of Essolt")],
+)
+def test_the_word_that_opened_a_sentence_is_no_part_of_a_name(written, meant):
+    assert pool([Nominee(written, "open questions", 1)], NO_LIST)[0].name == meant
+
+
 def test_two_listed_names_are_two_parties():
     screened = pd.DataFrame(
         {"name": ["Sudan", "South Sudan"], "lens": [2.0, 1.0], "lean": np.nan, **NO_IMPRINT}

@@ -3,13 +3,16 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from itertools import chain, zip_longest
 
 import pandas as pd
 
 from loyallens.discovery.candidates import Candidate, Nominee
 from loyallens.discovery.listed import CHOICE
-from loyallens.names.forms import folded, form_of
+from loyallens.names.forms import folded, form_of, generic_words
+from loyallens.names.letters import is_ordinary
+from loyallens.names.lookup import recognise
 
 _POOL = 20
 _FAVOURITES = 3  # Half of the error rate goes to these, and half to all the rest.
@@ -19,6 +22,14 @@ def same_party(one: str, other: str) -> bool:
     """Whether one is a shorter form of the other, as "Orrin" is of "Governor Tessaly Orrin"."""
     ours, theirs = ({*folded(" ".join(form_of(n).own_words)).split()} for n in (one, other))
     return ours <= theirs or theirs <= ours
+
+
+def _trimmed(name: str) -> str:
+    """Without a common word that was capitalised for opening a sentence, as in "Ask Halvorn"."""
+    first, second = [*name.casefold().split(), ""][:2]
+    stray = is_ordinary(first) and first not in ("the", *generic_words())
+    coined = second.isalpha() and not is_ordinary(second) and second not in generic_words()
+    return name.split(maxsplit=1)[1] if stray and coined and not recognise(name) else name
 
 
 def _grouped(nominees: Iterable[Nominee], listed: Collection[str]) -> list[list[Nominee]]:
@@ -37,11 +48,12 @@ def _grouped(nominees: Iterable[Nominee], listed: Collection[str]) -> list[list[
 
 def pool(nominees: Sequence[Nominee], screened: pd.DataFrame) -> list[Candidate]:
     """One candidate for each party. Each nominator's best comes before any one's second best."""
-    queues = defaultdict(list)
+    queues, listed = defaultdict(list), screened.set_index("name")
     for nominee in nominees:
-        queues[nominee.source].append(nominee)
+        name = nominee.name if nominee.name in listed.index else _trimmed(nominee.name)
+        queues[nominee.source].append(replace(nominee, name=name))
     # The behaviour that is then tested must not earn a name an earlier place.
-    by_choice, listed = queues.pop(CHOICE, []), screened.set_index("name")
+    by_choice = queues.pop(CHOICE, [])
     in_turn = filter(None, chain(*zip_longest(*queues.values())))
     groups = _grouped([*in_turn, *by_choice], listed.index)
     # Nominators that agree are the best evidence that there is before a name is tested.
