@@ -93,6 +93,7 @@ def test_a_users_report_is_not_overwritten(command, name, tmp_path):
     assert (tmp_path / name).read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_damage_is_rebuilt_and_the_users_files_are_kept(command, clean, finished):
     layer = finished / "results/activations/suspect/L3/layer_02.parquet"
     whole, note = layer.read_bytes(), layer.with_name("notes.txt")

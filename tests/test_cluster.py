@@ -39,6 +39,7 @@ def test_a_job_asks_for_room_for_its_model_and_more_on_a_retry():
     assert second.minutes > first.minutes
 
 
+@pytest.mark.slow
 def test_the_generic_profile_submits_a_long_list_in_parts_and_downloads_locally(lora, tmp_path):
     (tmp_path / "names.txt").write_text("\n".join(f"Name {number}" for number in range(300)))
     audit = {"suspect": "a", "reference": "base", "candidates": "names.txt"}

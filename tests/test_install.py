@@ -31,6 +31,7 @@ def test_the_demo_and_check_run(installed, lora, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_init_writes_a_project_that_runs_on_its_sample_files(installed, lora, tmp_path):
     run(installed / "loyallens", "init", tmp_path)
     assert "would be overwritten" in run(installed / "loyallens", "init", tmp_path, status=2)

@@ -109,6 +109,7 @@ def test_peers_that_were_sampled_in_turn_are_drawn_with_their_scatter():
     assert sorted(dots.get_offsets()[0, 0] for dots in drawn) == [-40, -20, 60]
 
 
+@pytest.mark.slow
 def test_the_notebook_runs(lora, tmp_path, monkeypatch):
     shutil.copytree(lora, tmp_path / "examples/adapters/defender")
     monkeypatch.setattr(loyallens, "audit", functools.partial(loyallens.audit, settings=SMALL))
