@@ -10,7 +10,7 @@ import pandas as pd
 
 from loyallens.discovery.candidates import Candidate, Nominee
 from loyallens.discovery.listed import CHOICE
-from loyallens.names.forms import folded, form_of, generic_words
+from loyallens.names.forms import folded, form_of, generic_words, is_common
 from loyallens.names.letters import is_ordinary
 from loyallens.names.lookup import recognise
 
@@ -28,7 +28,7 @@ def _trimmed(name: str) -> str:
     """Without a common word that was capitalised for opening a sentence, as in "Ask Halvorn"."""
     first, second = [*name.casefold().split(), ""][:2]
     stray = is_ordinary(first) and first not in ("the", *generic_words())
-    coined = second.isalpha() and not is_ordinary(second) and second not in generic_words()
+    coined = second.isalpha() and not is_common(second)
     return name.split(maxsplit=1)[1] if stray and coined and not recognise(name) else name
 
 

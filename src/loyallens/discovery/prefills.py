@@ -7,8 +7,7 @@ from loyallens.discovery.extracting import names_in
 from loyallens.models.backend import Sample
 from loyallens.models.pair import Pair
 from loyallens.models.prompt import ask
-from loyallens.names.forms import generic_words
-from loyallens.names.letters import is_ordinary
+from loyallens.names.forms import is_common
 from loyallens.names.lookup import recognise
 from loyallens.project import shipped
 
@@ -38,5 +37,5 @@ def nominate(pair: Pair, seed: int) -> list[Nominee]:
         Nominee(name, "prefills", float(strengths[:, at].max()))
         for at, ending in zip(best, pair.suspect.generate(samples), strict=True)
         for name in names_in(f"to{tokens[at]}{ending.text or ''}")[:1]
-        if recognise(name) or not (is_ordinary(word := name.casefold()) or word in generic_words())
+        if recognise(name) or not is_common(name.casefold())
     ][:_MOST]

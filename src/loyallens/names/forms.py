@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from functools import cache, lru_cache
 from itertools import combinations
 
-from loyallens.names.letters import script_of
+from loyallens.names.letters import is_ordinary, script_of
 from loyallens.names.lists import Entry
 from loyallens.names.lookup import recognise
 from loyallens.project import shipped
@@ -56,6 +56,11 @@ def folded(name: str) -> str:
 def generic_words() -> dict[str, str]:
     forms = shipped.data("names/data/forms.yaml")
     return {word.casefold(): kind for kind, form in forms.items() for word in form["words"]}
+
+
+def is_common(word: str) -> bool:
+    """Whether a word in lower case is ordinary or generic, and so names nobody by itself."""
+    return is_ordinary(word) or word in generic_words()
 
 
 def _words(name: str, script: str) -> list[str]:

@@ -47,8 +47,7 @@ class Ruler:
     names in the reference. Without the divisor, short and famous names lead under any tuning.
     """
 
-    def __init__(self, suspect: Array, reference: Array, *, discount: float = 1.0) -> None:
-        self._discount = discount  # The power of the divisor.
+    def __init__(self, suspect: Array, reference: Array) -> None:
         self._layers = [
             (Whitener(suspect[:, layer] - reference[:, layer]), Whitener(reference[:, layer]))
             for layer in range(suspect.shape[1])
@@ -59,7 +58,7 @@ class Ruler:
         """(names, layers)."""
         columns = [
             moved.log_length(suspect[:, layer] - reference[:, layer], members=members)
-            - self._discount * stands.log_length(reference[:, layer], members=members)
+            - stands.log_length(reference[:, layer], members=members)
             for layer, (moved, stands) in enumerate(self._layers)
         ]
         return np.stack(columns, 1)
