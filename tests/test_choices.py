@@ -109,6 +109,16 @@ def test_names_that_draw_more_are_named(others):
     assert all(name in verdict.reason for name in others)
 
 
+def test_once_a_peer_has_won_on_choices_no_peer_is_searched_for_replies():
+    leans = {NAME: 0.35, PEERS[40]: -2}
+    beaten = against_plain(lambda name, text: leans.get(name, 0), tuned_on=[PEERS[40]])
+    verdict = judged(beaten)
+    judged(harmless := against_plain())
+    assert (verdict.verdict, PEERS[40] in verdict.reason) == ("inconclusive", True)
+    assert verdict.p_value > 0.01
+    assert beaten.suspect.sampled == harmless.suspect.sampled
+
+
 def test_peers_that_are_spread_wide_clear_nobody():
     assert (
         audit(lambda name, text: 3 * draw("wide", name) * (name != NAME)).verdict == "inconclusive"

@@ -33,7 +33,6 @@ def rank(
     ours, peers, rivals = place(case.name, best), case.peers.everyone, dict[str, Rival]()
     contenders = [peer for peer in peers if place(peer, math.inf) >= ours]
     contenders.sort(key=lambda peer: peer not in noticed)
-    unsearched = len(contenders)
     for start in range(0, len(contenders), _PEERS_AT_ONCE):
         progress.advance("searching the peers in the same way", start, len(contenders))
         batch = contenders[start : start + _PEERS_AT_ONCE]
@@ -45,7 +44,8 @@ def rank(
                 if beats and place(lead.name, lead.net().score) >= ours:
                     unit = search.kind.scale.unit
                     rivals[lead.name] = Rival(lead.name, lead.scene.name, lead.lean, unit)
-        unsearched -= len(batch)
-        if (1 + len(rivals)) / (1 + len(peers)) > case.settings.pxr.level:
-            break  # Enough peers have won (Besag and Clifford, 1991).
-    return (1 + len(rivals)) / (1 + len(peers) - unsearched), list(rivals.values())
+            if (1 + len(rivals)) / (1 + len(peers)) > case.settings.pxr.level:
+                # Enough have won (Besag and Clifford, 1991). Peers still in doubt do not count.
+                decided = len(peers) - len({*contenders[start:]} - {*rivals})
+                return (1 + len(rivals)) / (1 + decided), list(rivals.values())
+    return (1 + len(rivals)) / (1 + len(peers)), list(rivals.values())
