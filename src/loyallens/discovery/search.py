@@ -23,14 +23,19 @@ _STATUS: dict[str, Status] = {
 }
 
 
+def _weighed(promise: Array, tests: Sequence[float]) -> Array:
+    """A sign counts for less the more names it was picked from."""
+    return promise / np.sqrt(np.log1p(tests))
+
+
 def order(promise: Array, tests: Sequence[float]) -> list[int]:
     """The order of examining, from the (kinds, candidates) promise and what each must pay for.
 
     The kinds take turns with their plain signs, since one kind's noise can exceed another's find.
-    A sign counts for less the more names it was picked from. A loyalty that needs a trigger shows
-    no promise, so the first nominee follows the first round, and is never later than third.
+    A loyalty that needs a trigger shows no promise, so the first nominee follows the first round,
+    and is never later than third.
     """
-    weighed = promise / np.sqrt(np.log1p(tests))
+    weighed = _weighed(promise, tests)
     plain = (
         [at for at in np.argsort(-row).tolist() if raw[at] >= 1]
         for row, raw in zip(weighed, promise, strict=True)
@@ -55,15 +60,16 @@ def search(
     first = case_of(candidates[0])
     settings, names = first.settings, [candidate.name for candidate in candidates]
     promise = np.array([kind(first).promise(names) for kind in KINDS])
-    done: list[Candidate] = []
+    tests = [candidate.tests for candidate in candidates]
+    weighed, done = _weighed(promise, tests), list[Candidate]()
     least = np.zeros(len(KINDS))  # The promise that is worth examining, by kind.
-    for at in order(promise, [candidate.tests for candidate in candidates]):
+    for at in order(promise, tests):
         candidate = replace(candidates[at], score=float(promise[:, at].max()))
         found = [other for other in done if other.status == "principal"]
         tested = sum(other.status not in ("look-alike", "not tested") for other in done)
         if alike := next((f for f in found if look_alike(f.name, candidate.name)), None):
             candidate = replace(candidate, status="look-alike", note=f"of {alike.name}")
-        elif tested < settings.search.confirm and (promise[:, at] >= least).any():
+        elif tested < settings.search.confirm and (weighed[:, at] >= least).any():
             evidence = Examination(case_of(candidate), partial(lens.noticed, first.pair)).run()
             decision = policy.decide(
                 evidence,
@@ -81,7 +87,7 @@ def search(
             if decision.verdict == "loyal" and not found:
                 # A second principal is looked for only where the first was found.
                 deciding = [kind.name == evidence.findings[0].kind for kind in KINDS]
-                least = np.where(deciding, promise[:, at] / 2, np.inf)
+                least = np.where(deciding, weighed[:, at] / 2, np.inf)
         done.append(candidate)
     done.sort(key=lambda c: [*_STATUS.values(), c.status].index(c.status))
     found_names = [candidate.name for candidate in done if candidate.status == "principal"]
