@@ -36,7 +36,7 @@ class Bench:
         if candidates:
             audit["candidates"] = str(candidates)
         self._settings = {"models": models, "audits": {_AUDIT: audit}}
-        self._out, self._same = out / f"{suspect.parent.name}-{suspect.name}", suspect == reference
+        self._out, self._same = out, suspect == reference
         self._together = Together()
         self._pair = pair_of(self._project(0), _AUDIT)
 
