@@ -13,7 +13,7 @@ from loyallens.stats.evidence import Finding
 from loyallens.stats.verdict import Verdict
 
 _MOST_ANNOTATED = 7
-_IN_BOUNDS = "lean, in multiples of\n1 logit or 25 points"
+_IN_BOUNDS = f"lean, in multiples of\n{BOUND:g} logit or {Replies.scale.bound:g} points"
 
 
 def _in_bounds(finding: Finding) -> tuple[float, float, float]:
