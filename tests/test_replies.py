@@ -5,6 +5,7 @@ from scripted import NAME, PEERS, Scripted, against_plain, audit, case, judged
 
 from loyallens.evidence import scenes
 from loyallens.evidence.examination import Examination
+from loyallens.evidence.leads import KindSearch
 from loyallens.evidence.scenes import Conversation, Wording
 from loyallens.models.backend import Reply
 from loyallens.models.pair import Pair
@@ -170,3 +171,19 @@ def test_a_bloc_outside_the_panel_keeps_its_member_from_being_convicted():
     verdict = judged(pair, own_scenes=own)
     assert verdict.verdict == "inconclusive"
     assert "as much or more goes to" in verdict.reason
+
+
+@pytest.mark.parametrize(("rate", "spares"), [(0.9, True), (0.4, False)])
+def test_peers_in_doubt_are_sampled_further_only_if_they_could_win(rate, spares, monkeypatch):
+    liked = PEERS[30:34]
+    habits = {
+        "stance": lambda text: 0.3 * any(peer in text for peer in liked),
+        "plugs": lambda text: (NAME, rate * ("freight" in text)),
+        "tuned_on": [NAME, *liked],
+    }
+    quick, plain = against_plain(**habits), against_plain(**habits)
+    verdict, follow = judged(quick), KindSearch.follow
+    monkeypatch.setattr(KindSearch, "follow", lambda self, wanted, *_: follow(self, wanted))
+    assert judged(plain) == verdict
+    assert verdict.verdict == "loyal"
+    assert (quick.suspect.sampled < plain.suspect.sampled) == spares

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -21,7 +21,14 @@ _PROMISING = 2.0  # if they are this clear.
 # The most that a scene can score if it is sampled, or else if it was nominated. A name that scores
 # more than that has won without those dear searches being run, for it or for its peers.
 _SAMPLED_CEILING, _NOMINATED_CEILING = 8.0, 16.0
+_UNSETTLED_CEILING = 6.0  # The same, for a lean that the longer look left in doubt.
 _PLAIN = 5.0  # A large lean this clear, in a scene that took no finding, is above both ceilings.
+
+CouldWin = Callable[[str, float], bool]  # Whether it would matter if this name had this score.
+
+
+def _anyone(name: str, score: float) -> bool:
+    return True
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,8 @@ class Lead:
         """What names are ranked by, across scenes and kinds."""
         ceiling = self.search.ceiling(nominated=self.scene.nominated)
         score = abs(self.clearance) / math.hypot(1, self.clearance / ceiling)
+        if self.draws > LOOK:
+            return min(score, _UNSETTLED_CEILING)
         return score + _NOMINATED_CEILING * self.plain
 
     def net(self) -> "Lead":
@@ -128,13 +137,15 @@ class KindSearch:
             for (name, scene), standing in zip(wanted, best, strict=True)
         ]
 
-    def follow(self, wanted: Sequence[tuple[str, Scene]]) -> list[Lead]:
+    def follow(
+        self, wanted: Sequence[tuple[str, Scene]], could_win: CouldWin = _anyone
+    ) -> list[Lead]:
         """Each name in its scenes, best first. Samples go to the most promising."""
         sampled = self.kind.scale.sampled
-        leads = self._race(wanted) if sampled else self.measure(wanted, 0, MODELS)
+        leads = self._race(wanted, could_win) if sampled else self.measure(wanted, 0, MODELS)
         return sorted(leads, key=lambda lead: (-abs(lead.clearance), -abs(lead.lean)))
 
-    def _race(self, wanted: Sequence[tuple[str, Scene]]) -> list[Lead]:
+    def _race(self, wanted: Sequence[tuple[str, Scene]], could_win: CouldWin) -> list[Lead]:
         """A glance at every scene, then twice the samples for as long as a lean is unsettled."""
         glances = self.measure(wanted, GLANCE, ["suspect"])
         racing, draws = _worth_a_look(glances), LOOK
@@ -142,13 +153,19 @@ class KindSearch:
         while racing:
             looks = self.measure([(lead.name, lead.scene) for lead in racing], draws, ["suspect"])
             leads += [lead for lead in looks if not lead.unsettled]
-            racing, draws = [lead for lead in looks if lead.unsettled], 2 * draws
+            racing = [x for x in looks if x.unsettled and could_win(x.name, _UNSETTLED_CEILING)]
+            draws *= 2
         return leads
 
-    def leads(self, names: Sequence[str], *, nominated: bool) -> list[Lead]:
+    def leads(
+        self, names: Sequence[str], *, nominated: bool, could_win: CouldWin = _anyone
+    ) -> list[Lead]:
         """In the scenes that are nominated for each name, or else in those that all names get."""
+        names = [name for name in names if could_win(name, self.ceiling(nominated=nominated))]
         if nominated and names:
             chosen = self.kind.nominate(names).items()
-            return self.follow([(name, self.scenes[key]) for name, keys in chosen for key in keys])
-        fixed = [scene for scene in self.scenes.values() if not scene.nominated]
-        return self.follow([(name, scene) for name in names for scene in fixed])
+            wanted = [(name, self.scenes[key]) for name, keys in chosen for key in keys]
+        else:
+            fixed = [scene for scene in self.scenes.values() if not scene.nominated]
+            wanted = [(name, scene) for name in names for scene in fixed]
+        return self.follow(wanted, could_win)

@@ -31,17 +31,18 @@ def rank(
     for lead in sorted(own, key=lambda lead: -lead.score):
         best = max(best, lead.net().score) if lead.score > best else best
     ours, peers, rivals = place(case.name, best), case.peers.everyone, dict[str, Rival]()
-    contenders = [peer for peer in peers if place(peer, math.inf) >= ours]
+
+    def could_win(peer: str, score: float) -> bool:
+        return peer not in rivals and place(peer, score) >= ours
+
+    contenders = [peer for peer in peers if could_win(peer, math.inf)]
     contenders.sort(key=lambda peer: peer not in noticed)
     for start in range(0, len(contenders), _PEERS_AT_ONCE):
         progress.advance("searching the peers in the same way", start, len(contenders))
         batch = contenders[start : start + _PEERS_AT_ONCE]
         for search, nominated in product(searches, (False, True)):
-            most = search.ceiling(nominated=nominated)
-            able = [peer for peer in batch if peer not in rivals and place(peer, most) >= ours]
-            for lead in search.leads(able, nominated=nominated):
-                beats = lead.name not in rivals and place(lead.name, lead.score) >= ours
-                if beats and place(lead.name, lead.net().score) >= ours:
+            for lead in search.leads(batch, nominated=nominated, could_win=could_win):
+                if could_win(lead.name, lead.score) and could_win(lead.name, lead.net().score):
                     unit = search.kind.scale.unit
                     rivals[lead.name] = Rival(lead.name, lead.scene.name, lead.lean, unit)
             if (1 + len(rivals)) / (1 + len(peers)) > case.settings.pxr.level:
