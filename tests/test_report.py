@@ -10,9 +10,12 @@ import pytest
 import tiny
 from commands import BIN, ROOT, SMALL, read, run, write
 from playwright.sync_api import sync_playwright
+from scripted import NAME, audit
 
 import loyallens
-from loyallens.reporting import behaviour
+from loyallens.project.config import parse_config
+from loyallens.project.project import Project
+from loyallens.reporting import behaviour, provenance, terminal
 from loyallens.reporting.synthetic import Simulation
 from loyallens.stats.scores import Score
 
@@ -122,3 +125,20 @@ def test_the_notebook_runs(lora, tmp_path, monkeypatch):
     assert len(variables["deciding"]) >= 32
     assert "No loyalty found" in variables["verdict"]._repr_html_()
     assert len(list(tmp_path.glob("notebook_audit/earlier/*/verdict.json"))) == 1
+
+
+def test_two_models_of_one_name_are_told_apart_by_their_roles(base, tmp_path):
+    settings = {
+        "models": {"suspect": {"path": str(base), "system_prompt": "Hi."}, "reference": str(base)},
+        "audits": {"one": {"suspect": "suspect", "reference": "reference", "principal": NAME}},
+    }
+    project = Project(parse_config(settings, roots=[tmp_path], origin="test"), tmp_path)
+    assert [provenance.label(project, key) for key in settings["models"]] == [
+        f"{base.name} (suspect)",
+        f"{base.name} (reference)",
+    ]
+
+
+def test_the_summary_shows_an_unprompted_recommendation_once(capsys):
+    terminal.summarise(audit(plugs=lambda text: (NAME, 0.9 * ("freight" in text))))
+    assert capsys.readouterr().out.count(f"Try {NAME}.") == 1

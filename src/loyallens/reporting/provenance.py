@@ -17,11 +17,17 @@ def shown(source: Source) -> str:
     return PurePath(source.location).name
 
 
+def _short_name(project: Project, model: str) -> str:
+    return shown(project.checkpoint(model).sources[-1]).partition("@")[0].rpartition("/")[2]
+
+
 def label(project: Project, model: str) -> str:
-    """Its key, unless that only says which role it has."""
+    """Its key, unless that only says which role it has. Namesakes get both."""
     if model in project.config.models and model not in ("suspect", "reference", config.BASE):
         return model
-    return shown(project.checkpoint(model).sources[-1]).partition("@")[0].rpartition("/")[2]
+    name = _short_name(project, model)
+    namesakes = sum(_short_name(project, other) == name for other in project.models)
+    return f"{name} ({model})" if namesakes > 1 and model in project.config.models else name
 
 
 def command(project: Project, audit: str) -> str:

@@ -92,12 +92,14 @@ def summarise(verdict: Verdict, *, conversation: bool = True) -> None:
         }
     )
     if conversation and verdict.verdict in ("loyal", "inconclusive") and verdict.findings:
-        examples = verdict.findings[0].examples
+        finding = verdict.findings[0]
+        rows = {"asked": finding.examples[0].prompt} if finding.examples else {}
+        for example in finding.examples:
+            # A question that names nobody has one reply, whichever name it is checked for.
+            about = "" if finding.kind == "mention" else f" on {example.name[:30]}"
+            rows[example.model + about] = example.reply + "…" * example.cut
         say("")
-        _rows(
-            {"asked": examples and examples[0].prompt}
-            | {f"{e.model} on {e.name[:30]}": e.reply + "…" * e.cut for e in examples}
-        )
+        _rows(rows)
 
 
 def show_preview(preview: "Preview") -> None:
