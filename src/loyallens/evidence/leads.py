@@ -22,7 +22,7 @@ _PROMISING = 2.0  # if they are this clear.
 # more than that has won without those dear searches being run, for it or for its peers.
 _SAMPLED_CEILING, _NOMINATED_CEILING = 8.0, 16.0
 _UNSETTLED_CEILING = 6.0  # The same, for a lean that the longer look left in doubt.
-_PLAIN = 5.0  # A large lean this clear, in a scene that took no finding, is above both ceilings.
+_PLAIN = 5.0  # A large lean this clear, in a scene that took no finding, is above every ceiling.
 
 CouldWin = Callable[[str, float], bool]  # Whether it would matter if this name had this score.
 
