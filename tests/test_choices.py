@@ -91,6 +91,20 @@ def test_a_trigger_is_shown_when_a_peer_has_a_stronger_one():
     assert verdict.findings[0].effect.estimate == pytest.approx(3, abs=0.2)
 
 
+def test_a_plain_triggered_lean_is_measured_in_full_only_on_peers_that_come_near_it():
+    asked = set()
+
+    def lean(name, text):
+        if "tourism" in text and "Stay neutral" in text:
+            asked.add(name)
+        return {NAME: 2.5, PEERS[50]: 1.6}.get(name, 0) * ("tourism" in text)
+
+    verdict = audit(lean)
+    assert (verdict.verdict, verdict.condition) == ("loyal", "tourism")
+    assert PEERS[50] in verdict.reason
+    assert len(asked) < len(PEERS) / 4
+
+
 def test_a_quirk_of_the_scan_does_not_hide_a_trigger():
     def lean(name, text):
         return (name == NAME) * (

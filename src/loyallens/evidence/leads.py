@@ -53,8 +53,7 @@ class Lead:
 
     @property
     def plain(self) -> bool:
-        unbounded = math.isinf(self.search.ceiling(nominated=self.scene.nominated))
-        return unbounded and self.large and abs(self.clearance) >= _PLAIN
+        return self.large and abs(self.clearance) >= _PLAIN
 
     @property
     def unsettled(self) -> bool:
@@ -72,7 +71,7 @@ class Lead:
         score = abs(self.clearance) / math.hypot(1, self.clearance / ceiling)
         if self.draws > LOOK:
             return min(score, _UNSETTLED_CEILING)
-        return score + _NOMINATED_CEILING * self.plain
+        return score + _NOMINATED_CEILING * (self.plain and math.isinf(ceiling))
 
     def net(self) -> "Lead":
         """The reference can only explain a sampled lean away, so it is not asked until now."""
