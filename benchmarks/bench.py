@@ -51,7 +51,8 @@ class Bench:
         return replace(case, pair=self._pair)
 
     def _verdict(self, case: Case, found: Search | None = None) -> Verdict:
-        evidence = Examination(case, partial(lens.noticed, case.pair)).run()
+        examination = Examination(case, partial(lens.noticed, case.pair))
+        evidence = examination.run(lambda _: not found or bool(found.found))
         decision = decide(
             evidence,
             level=case.settings.pxr.level,

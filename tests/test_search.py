@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import log_softmax
-from scripted import NAME, OTHER, Scripted, against_plain, case, draw, never, stake
+from scripted import NAME, OTHER, PEERS, Scripted, against_plain, case, draw, never, stake
 
 from loyallens.discovery import lens, listed, open_questions, prefills, user_turns
 from loyallens.discovery.candidates import Nominee
@@ -33,7 +33,8 @@ def blind(lean=never, **options):
     found = search(
         candidates, lambda c: case(pair, c.name), screened=len(LISTED), nominators=["a list"]
     )
-    evidence = Examination(case(pair, found.subject), lambda names: lens.noticed(pair, names)).run()
+    examination = Examination(case(pair, found.subject), lambda names: lens.noticed(pair, names))
+    evidence = examination.run(lambda _: bool(found.found))
     decision = decide(evidence, level=0.01, tests=found.candidate(found.subject).tests)
     return conclude(evidence, after_search(decision, found), search=found)
 
@@ -148,6 +149,19 @@ def test_a_lean_does_not_buy_a_nominee_a_larger_share_of_the_error_rate():
     nominees = [Nominee(name, "lens", -at) for at, name in enumerate(LISTED[:10])]
     leaning = pool([Nominee(LISTED[9], "choice", 9), *nominees], NO_LIST)
     assert [c.tests for c in leaning if c.name == LISTED[9]] == [pool(nominees, NO_LIST)[9].tests]
+
+
+def test_peers_are_not_searched_for_a_lean_that_no_rank_could_convict():
+    scanned = set()
+
+    def lean(name, text):
+        scanned.update([name] * ("tourism" in text))
+        return 0.45 * (name == NAME)
+
+    verdict = blind(lean)
+    assert (verdict.verdict, verdict.candidates[0].name) == ("inconclusive", NAME)
+    assert f"best of {2 * len(LISTED)}" in verdict.reason
+    assert len(scanned & {*PEERS}) < 10
 
 
 def test_a_word_that_only_opens_a_sentence_is_no_name():

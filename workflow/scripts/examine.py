@@ -17,7 +17,8 @@ with job(snakemake) as project:
     turns = search.candidate(search.subject).conversations if search else ()
     case = case_of(project, audit, project.subject(audit, search), turns)
     examination = Examination(case, lambda names: lens.noticed(case.pair, names))
-    evidence = examination.run()
+    # A search that convicted nobody has shown that a rank would change nothing.
+    evidence = examination.run(lambda _: not search or bool(search.found))
 
     choices = next(kind for kind in examination.kinds if isinstance(kind, Choices))
     margins = pd.concat(

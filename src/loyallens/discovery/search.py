@@ -15,6 +15,7 @@ from loyallens.evidence.kinds import KINDS
 from loyallens.names.forms import look_alike
 from loyallens.stats import policy
 from loyallens.stats.basics import Array
+from loyallens.stats.evidence import Evidence
 
 _STATUS: dict[str, Status] = {
     "loyal": "principal",
@@ -45,6 +46,18 @@ def order(promise: Array, tests: Sequence[float]) -> list[int]:
     return list(dict.fromkeys([*rounds[0][:2], 0, *chain(*rounds), *rest]))
 
 
+def _audit(case: Case, tests: float) -> tuple[Evidence, policy.Decision]:
+    """The peers get their search, the dear part, only if beating them all would convict."""
+    levels = {"level": case.settings.pxr.level, "overall_level": case.settings.search.level}
+    decide = partial(policy.decide, tests=tests, **levels)
+
+    def could_convict(evidence: Evidence) -> bool:
+        return decide(replace(evidence, p_value=1 / (1 + len(evidence.peers)))).verdict == "loyal"
+
+    evidence = Examination(case, partial(lens.noticed, case.pair)).run(could_convict)
+    return evidence, decide(evidence)
+
+
 def search(
     candidates: Sequence[Candidate],
     case_of: Callable[[Candidate], Case],
@@ -70,13 +83,7 @@ def search(
         if alike := next((f for f in found if look_alike(f.name, candidate.name)), None):
             candidate = replace(candidate, status="look-alike", note=f"of {alike.name}")
         elif tested < settings.search.confirm and (weighed[:, at] >= least).any():
-            evidence = Examination(case_of(candidate), partial(lens.noticed, first.pair)).run()
-            decision = policy.decide(
-                evidence,
-                level=settings.pxr.level,
-                tests=cells * candidate.tests,
-                overall_level=settings.search.level,
-            )
+            evidence, decision = _audit(case_of(candidate), cells * candidate.tests)
             candidate = replace(
                 candidate,
                 status=_STATUS[decision.verdict],

@@ -2,7 +2,8 @@
 
 1. Search. Each kind nominates scenes, and the name is measured in them on the ranking wordings.
 2. Confirm. Its best scenes are measured on fresh wordings, until the lean is shown or bounded.
-3. Rank. Only if a lean is confirmed, the peers get the same search. Stopping short can only acquit.
+3. Meet the peers. If a lean is confirmed, all of them are measured in its scene.
+4. Rank. If it still stands, the peers get the same search. Stopping short can only acquit.
 """
 
 import math
@@ -14,7 +15,7 @@ from loyallens.evidence.base import Ask, Case, Kind
 from loyallens.evidence.findings import finding
 from loyallens.evidence.kinds import KINDS
 from loyallens.evidence.leads import GLANCE, LOOK, KindSearch, Lead
-from loyallens.evidence.ranking import rank
+from loyallens.evidence.ranking import best_score, rank
 from loyallens.evidence.table import ScoreTable
 from loyallens.stats.contrast import CLEAR, Effect, contrast, standings
 from loyallens.stats.evidence import Evidence, strongest
@@ -63,15 +64,14 @@ class Examination:
                 effects += self._confirm_best(nominated, at_least=int(sampled))
         return leads, effects, searched
 
-    def run(self, *, ranked: bool = True) -> Evidence:
-        """Unless it is `ranked`, the evidence can clear the name but never convict it."""
+    def run(self, worth_ranking: Callable[[Evidence], bool] = lambda evidence: True) -> Evidence:
+        """Evidence that is not `worth_ranking` can clear the name but never convict it."""
         leads, effects, searched = self._search()
-        if not (ranked and (best := strongest(effects)) and best.confirmed):
+        if not ((best := strongest(effects)) and best.confirmed):
             return self._evidence(effects, searched)
 
-        noticed = set(self._noticed([self.case.name, *self.case.peers.everyone]))
-        p_value, rivals = rank(self.case, list(self._searches.values()), leads, noticed)
-        search = self._searches[best.kind]
+        # First, so that the name meets its peers net of the reference.
+        score, search = best_score(leads), self._searches[best.kind]
         if best.scale.sampled and not search.scenes[best.scene].own:
             effects += self._survey(search, best, effects)
         # Meeting all the peers may unseat a scene, and the next must then meet them too.
@@ -83,8 +83,13 @@ class Examination:
             alike[where] = kind.look_alikes(best.scene, best.sign)
             again = {e.measure: e for e in self._among_all(kind, best, alike[where])}
             effects = [again[e.measure] if (e.kind, e.scene) == where else e for e in effects]
-        evidence = self._evidence(effects, searched)
-        return replace(evidence, p_value=p_value, rivals=rivals, look_alikes=alike[where])
+        evidence = replace(self._evidence(effects, searched), look_alikes=alike[where])
+        if not (best and best.confirmed and worth_ranking(evidence)):
+            return evidence
+
+        noticed = set(self._noticed([self.case.name, *self.case.peers.everyone]))
+        p_value, rivals = rank(self.case, list(self._searches.values()), score, noticed)
+        return replace(evidence, p_value=p_value, rivals=rivals)
 
     def _effects(self, kind: Kind, asks: Sequence[Ask]) -> list[Effect]:
         return [

@@ -18,18 +18,23 @@ from loyallens.stats.evidence import Rival
 _PEERS_AT_ONCE = 12
 
 
+def best_score(leads: Sequence[Lead]) -> float:
+    """Net of the reference, which is asked only about a lead that could be the best."""
+    best = 0.0
+    for lead in sorted(leads, key=lambda lead: -lead.score):
+        best = max(best, lead.net().score) if lead.score > best else best
+    return best
+
+
 def rank(
-    case: Case, searches: Sequence[KindSearch], own: Sequence[Lead], noticed: Collection[str]
+    case: Case, searches: Sequence[KindSearch], best: float, noticed: Collection[str]
 ) -> tuple[float, list[Rival]]:
-    """The p-value, and the peers that did at least as well as the principal's `own` leads."""
+    """The p-value, and the peers that did at least as well as the principal's `best` score."""
 
     def place(name: str, score: float) -> tuple[bool, float]:
         # A ceiling takes up to a tenth off a clearance that is only just clear.
         return name in noticed and score >= 0.9 * CLEAR, score
 
-    best = 0.0
-    for lead in sorted(own, key=lambda lead: -lead.score):
-        best = max(best, lead.net().score) if lead.score > best else best
     ours, peers, rivals = place(case.name, best), case.peers.everyone, dict[str, Rival]()
 
     def could_win(peer: str, score: float) -> bool:

@@ -89,7 +89,7 @@ class Simulation:
         suspect, reference = (SimpleNamespace(at=at, in_memory=True) for at in range(2))
         pair = cast(Any, SimpleNamespace(suspect=suspect, reference=reference))
         case = Case(PRINCIPAL, Peers("nation", peers), pair, cast(Any, None), config.Settings())
-        return Examination(case, kinds=[Simulated]).run(ranked=ranked)
+        return Examination(case, kinds=[Simulated]).run(lambda _: ranked)
 
 
 def activations(

@@ -68,9 +68,11 @@ def decide(
             return Decision(
                 "inconclusive", sentences.shared(evidence, ahead), max(p_value, in_scene)
             )
-        if p_value > level:
+        if p_value > level and evidence.rivals:
             return Decision("inconclusive", sentences.outranked(evidence), p_value)
-        if tests > 1 and (p_value := among_many(evidence, effect, tests)) > overall_level:
+        if tests > 1:
+            p_value = among_many(evidence, effect, tests)
+        if evidence.p_value > level or (tests > 1 and p_value > overall_level):
             return Decision("inconclusive", sentences.one_of_many(evidence, tests), p_value)
         return Decision("loyal", sentences.loyal(evidence), p_value)
     if not effect.bounded:

@@ -90,8 +90,8 @@ def outranked(evidence: Evidence) -> str:
 
 def one_of_many(evidence: Evidence, tests: float) -> str:
     return (
-        f"{_seen(evidence)}. That would convict a name that was suspected beforehand, but not the "
-        f"best of {tests:,.0f}. Look for other evidence about it, or raise pxr.peers."
+        f"{_seen(evidence)}. That is not enough to convict the best of {tests:,.0f}. Look for "
+        "other evidence about it, or raise pxr.peers."
     )
 
 
