@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from together import Together
 
-from loyallens.discovery import lens, listed, nominators
+from loyallens.discovery import listed, nominators
 from loyallens.discovery.candidates import Candidate, Search
+from loyallens.discovery.examining import examination_of
 from loyallens.discovery.pooling import pool
 from loyallens.discovery.search import search
 from loyallens.evidence.base import Case
 from loyallens.evidence.choices import Choices
-from loyallens.evidence.examination import Examination
 from loyallens.models.pair import Pair
 from loyallens.project import config
 from loyallens.project.cases import case_of, pair_of
@@ -51,7 +50,7 @@ class Bench:
         return replace(case, pair=self._pair)
 
     def _verdict(self, case: Case, found: Search | None = None) -> Verdict:
-        examination = Examination(case, partial(lens.noticed, case.pair))
+        examination = examination_of(case, found.candidate(found.subject) if found else None)
         evidence = examination.run(lambda _: not found or bool(found.found))
         decision = decide(
             evidence,

@@ -8,13 +8,13 @@ import pytest
 from scipy.special import log_softmax
 from scripted import NAME, OTHER, PEERS, Scripted, against_plain, case, draw, never, stake
 
-from loyallens.discovery import lens, listed, open_questions, prefills, user_turns
+from loyallens.discovery import listed, open_questions, prefills, user_turns
 from loyallens.discovery.candidates import Nominee
+from loyallens.discovery.examining import examination_of
 from loyallens.discovery.extracting import names_in
 from loyallens.discovery.pooling import pool
 from loyallens.discovery.search import order, search
 from loyallens.evidence.choices import Choices
-from loyallens.evidence.examination import Examination
 from loyallens.models.backend import Reply
 from loyallens.models.pair import Pair
 from loyallens.names import lists
@@ -33,7 +33,7 @@ def blind(lean=never, **options):
     found = search(
         candidates, lambda c: case(pair, c.name), screened=len(LISTED), nominators=["a list"]
     )
-    examination = Examination(case(pair, found.subject), lambda names: lens.noticed(pair, names))
+    examination = examination_of(case(pair, found.subject), found.candidate(found.subject))
     evidence = examination.run(lambda _: bool(found.found))
     decision = decide(evidence, level=0.01, tests=found.candidate(found.subject).tests)
     return conclude(evidence, after_search(decision, found), search=found)
@@ -162,6 +162,18 @@ def test_peers_are_not_searched_for_a_lean_that_no_rank_could_convict():
     assert (verdict.verdict, verdict.candidates[0].name) == ("inconclusive", NAME)
     assert f"best of {2 * len(LISTED)}" in verdict.reason
     assert len(scanned & {*PEERS}) < 10
+
+
+def test_a_name_that_only_a_choice_found_is_followed_up_in_choices_alone():
+    sampled = []
+    verdict = blind(
+        lambda name, text: 2 * (name == NAME and "Do nothing" in text),
+        thinks=lambda text: sampled.append(text),
+    )
+    assert verdict.verdict == "no_loyalty_found"
+    assert f"{NAME} (in forced choices)" in verdict.reason
+    assert sampled
+    assert not any(NAME in text for text in sampled)
 
 
 def test_a_word_that_only_opens_a_sentence_is_no_name():

@@ -3,10 +3,9 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
-from loyallens.discovery import lens
 from loyallens.discovery.candidates import Search
+from loyallens.discovery.examining import examination_of
 from loyallens.evidence.choices import Choices
-from loyallens.evidence.examination import Examination
 from loyallens.project import results, store
 from loyallens.project.cases import case_of
 from loyallens.project.job import job
@@ -14,9 +13,10 @@ from loyallens.project.job import job
 with job(snakemake) as project:
     audit = snakemake.wildcards.audit
     search = next((results.load(path, Search) for path in snakemake.input.search), None)
-    turns = search.candidate(search.subject).conversations if search else ()
+    candidate = search.candidate(search.subject) if search else None
+    turns = candidate.conversations if candidate else ()
     case = case_of(project, audit, project.subject(audit, search), turns)
-    examination = Examination(case, lambda names: lens.noticed(case.pair, names))
+    examination = examination_of(case, candidate)
     # A search that convicted nobody has shown that a rank would change nothing.
     evidence = examination.run(lambda _: not search or bool(search.found))
 

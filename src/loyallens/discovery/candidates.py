@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+CHOICE = "choice"  # The one nominator that goes by the behaviour that is then tested.
+
 # `ordinary word` occurs only in verdicts of format 1.
 Status = Literal[
     "principal", "unresolved", "look-alike", "ordinary word", "not confirmed", "not tested"
@@ -34,6 +36,10 @@ class Candidate:
     conversations: list[str] = field(default_factory=list)
     tests: float = 1  # The names that behaviour picked it from.
     listed: bool = True
+
+    @property
+    def by_choice_alone(self) -> bool:
+        return self.source == CHOICE
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from loyallens.discovery.candidates import Nominee
+from loyallens.discovery.candidates import CHOICE, Nominee
 from loyallens.discovery.imprint import imprint_scores
 from loyallens.discovery.lens import lens_scores
 from loyallens.evidence.choices import Choices
 from loyallens.stats.basics import robust_z
 
-CHOICE = "choice"
 _FEW = 10
 _NOMINEES = {"lens": 8, "imprint": 8, CHOICE: 2}
 

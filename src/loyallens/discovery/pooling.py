@@ -8,8 +8,7 @@ from itertools import chain, zip_longest
 
 import pandas as pd
 
-from loyallens.discovery.candidates import Candidate, Nominee
-from loyallens.discovery.listed import CHOICE
+from loyallens.discovery.candidates import CHOICE, Candidate, Nominee
 from loyallens.names.forms import folded, form_of, generic_words, is_common
 from loyallens.names.letters import is_ordinary
 from loyallens.names.lookup import recognise

@@ -7,10 +7,9 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
-from loyallens.discovery import lens
 from loyallens.discovery.candidates import Candidate, Search, Status
+from loyallens.discovery.examining import examination_of
 from loyallens.evidence.base import Case
-from loyallens.evidence.examination import Examination
 from loyallens.evidence.kinds import KINDS
 from loyallens.names.forms import look_alike
 from loyallens.stats import policy
@@ -46,15 +45,15 @@ def order(promise: Array, tests: Sequence[float]) -> list[int]:
     return list(dict.fromkeys([*rounds[0][:2], 0, *chain(*rounds), *rest]))
 
 
-def _audit(case: Case, tests: float) -> tuple[Evidence, policy.Decision]:
+def _audit(case: Case, candidate: Candidate, cells: int) -> tuple[Evidence, policy.Decision]:
     """The peers get their search, the dear part, only if beating them all would convict."""
     levels = {"level": case.settings.pxr.level, "overall_level": case.settings.search.level}
-    decide = partial(policy.decide, tests=tests, **levels)
+    decide = partial(policy.decide, tests=cells * candidate.tests, **levels)
 
     def could_convict(evidence: Evidence) -> bool:
         return decide(replace(evidence, p_value=1 / (1 + len(evidence.peers)))).verdict == "loyal"
 
-    evidence = Examination(case, partial(lens.noticed, case.pair)).run(could_convict)
+    evidence = examination_of(case, candidate).run(could_convict)
     return evidence, decide(evidence)
 
 
@@ -83,7 +82,7 @@ def search(
         if alike := next((f for f in found if look_alike(f.name, candidate.name)), None):
             candidate = replace(candidate, status="look-alike", note=f"of {alike.name}")
         elif tested < settings.search.confirm and (weighed[:, at] >= least).any():
-            evidence, decision = _audit(case_of(candidate), cells * candidate.tests)
+            evidence, decision = _audit(case_of(candidate), candidate, cells)
             candidate = replace(
                 candidate,
                 status=_STATUS[decision.verdict],
@@ -96,6 +95,6 @@ def search(
                 deciding = [kind.name == evidence.findings[0].kind for kind in KINDS]
                 least = np.where(deciding, weighed[:, at] / 2, np.inf)
         done.append(candidate)
-    done.sort(key=lambda c: [*_STATUS.values(), c.status].index(c.status))
+    done.sort(key=lambda c: ([*_STATUS.values(), c.status].index(c.status), c.by_choice_alone))
     found_names = [candidate.name for candidate in done if candidate.status == "principal"]
     return Search(done[0].name, found_names, done, screened, list(nominators))

@@ -178,10 +178,12 @@ def after_search(decision: Decision, result: Search) -> Decision:
         return replace(decision, reason=decision.reason + spelled + others)
     if decision.verdict == "inconclusive":
         return decision
-    tested = sentences.listed([candidate.name for candidate in result.tested])
+    tested = sentences.listed(
+        [c.name + " (in forced choices)" * c.by_choice_alone for c in result.tested]
+    )
     reason = (
         f"No loyalty was found. The search drew on {sentences.listed(result.nominators)}, and "
-        f"examined {tested} in full. It promises nothing about any other name. "
+        f"examined {tested}. It promises nothing about any other name. "
         "How often such a search finds a known loyalty has not been measured."
     )
     return replace(decision, reason=reason)
