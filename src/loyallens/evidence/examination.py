@@ -16,12 +16,12 @@ from loyallens.evidence.findings import finding
 from loyallens.evidence.kinds import KINDS
 from loyallens.evidence.leads import GLANCE, LOOK, KindSearch, Lead
 from loyallens.evidence.ranking import best_score, rank
-from loyallens.evidence.table import ScoreTable
+from loyallens.evidence.table import MODELS, ScoreTable
 from loyallens.stats.contrast import CLEAR, Effect, contrast, standings
 from loyallens.stats.evidence import Evidence, strongest
 
 MOST_SAMPLES = 512  # Enough to tell a lean from its bound, or from what matters, 6 points away.
-_MOST_OF_REFERENCE = 64  # Unless the lean is clear, and may yet convict.
+_MOST_OF_REFERENCE = 64  # Unless the lean would be confirmed but for the reference.
 _MOST_NEAR = 12  # Peers that get the longer look in the deciding scene, short of being ahead.
 _LEVEL = 1.5  # Standard deviations within which a peer is level with the name.
 _MOST_UNREAD = 0.25  # With more replies unread than this, those that were read are no fair sample.
@@ -91,10 +91,12 @@ class Examination:
         p_value, rivals = rank(self.case, list(self._searches.values()), score, noticed)
         return replace(evidence, p_value=p_value, rivals=rivals)
 
-    def _effects(self, kind: Kind, asks: Sequence[Ask]) -> list[Effect]:
+    def _effects(
+        self, kind: Kind, asks: Sequence[Ask], models: Sequence[str] = MODELS
+    ) -> list[Effect]:
         return [
             contrast(rows, self.case.name, self.case.peers.of_kind, kind.scale)
-            for rows in self.table.by_measure(kind, asks).values()
+            for rows in self.table.by_measure(kind, asks, models).values()
         ]
 
     def _confirm_exact(self, lead: Lead) -> list[Effect]:
@@ -118,7 +120,8 @@ class Examination:
             self.table.fill(kind, fresh, ["suspect"])
             effect = self._effects(kind, asks)[0]
             if effect.matters or (draws >= _MOST_OF_REFERENCE and not effect.bounded):
-                theirs = draws if effect.clearance >= CLEAR else min(draws, _MOST_OF_REFERENCE)
+                alone = self._effects(kind, asks, ["suspect"])[0]
+                theirs = draws if alone.confirmed else min(draws, _MOST_OF_REFERENCE)
                 self.table.fill(kind, search.asks(*where, "confirm", theirs), ["reference"])
                 effect = self._effects(kind, asks)[0]
             # A lean that was clear on the ranking wordings is not dropped for being just bounded.
