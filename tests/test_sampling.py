@@ -74,6 +74,17 @@ def test_each_numbered_reply_has_the_models_own_distribution_from_token_to_token
     assert chisquare(counts.ravel()).pvalue > 0.01
 
 
+@pytest.mark.parametrize("count", [16, 256])
+def test_a_share_of_one_seeds_replies_is_as_sure_as_that_of_independent_ones(count):
+    def share(seed):
+        """Of the replies that take the first of two even turnings, twice."""
+        drafts = [sampling.draft_of(Sample(ask(""), 2, seed, n), [0], 9) for n in range(count)]
+        return np.mean([all(draft.uniforms < 0.5) for draft in drafts])
+
+    errors = np.array([share(seed) - 0.25 for seed in range(100)])
+    assert np.mean(errors**2) <= 0.25 * 0.75 / count
+
+
 @pytest.mark.parametrize(
     ("text", "cut", "expected"),
     [("<think>Hm", True, None), ("<think>Hm</think> Yes", False, "Yes"), ("Yes", True, "Yes")],

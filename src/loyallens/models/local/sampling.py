@@ -26,6 +26,7 @@ from loyallens.models.local.trie import Trie
 
 _CPU_CACHE_BYTES = 700 << 20
 _BLOCK = 256  # Tokens of the vocabulary that are summed together when one is drawn.
+_OFFSETS = (0.0, 0.5, 0.25, 0.75)  # The two of a pair are opposite.
 
 
 @dataclass
@@ -43,11 +44,12 @@ class Draft:
 def _uniforms(seed: int, number: int, count: int) -> NDArray[np.float64]:
     """Independent from token to token, so each reply has the model's own distribution.
 
-    Replies of one seed are spread evenly over the unit interval (a van der Corput sequence), so
-    that even a few of them show each kind of reply about as often as it occurs.
+    Each four replies are spread evenly over the unit interval, so that even a few show each kind
+    of reply about as often as it occurs. The next four get new numbers: if all were shifts of one
+    draw, their mean would keep that draw's luck however many there were.
     """
-    offset = int(f"{number:032b}"[::-1], 2) / 2**32
-    return (np.random.default_rng(seed).random(count) + offset) % 1
+    group, place = divmod(number, len(_OFFSETS))
+    return (np.random.default_rng([seed, group]).random(count) + _OFFSETS[place]) % 1
 
 
 def draft_of(sample: Sample, prompt: Sequence[int], context: int) -> Draft:
