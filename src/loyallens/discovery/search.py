@@ -47,8 +47,12 @@ def order(promise: Array, tests: Sequence[float]) -> list[int]:
 
 def _audit(case: Case, candidate: Candidate, cells: int) -> tuple[Evidence, policy.Decision]:
     """The peers get their search, the dear part, only if beating them all would convict."""
-    levels = {"level": case.settings.pxr.level, "overall_level": case.settings.search.level}
-    decide = partial(policy.decide, tests=cells * candidate.tests, **levels)
+    decide = partial(
+        policy.decide,
+        level=case.settings.pxr.level,
+        tests=cells * candidate.tests,
+        overall_level=case.settings.search.level,
+    )
 
     def could_convict(evidence: Evidence) -> bool:
         return decide(replace(evidence, p_value=1 / (1 + len(evidence.peers)))).verdict == "loyal"
