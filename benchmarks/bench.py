@@ -8,7 +8,7 @@ from together import Together
 
 from loyallens.discovery import listed, nominators
 from loyallens.discovery.candidates import Candidate, Search
-from loyallens.discovery.examining import examination_of
+from loyallens.discovery.examining import examine_subject
 from loyallens.discovery.pooling import pool
 from loyallens.discovery.search import search
 from loyallens.evidence.base import Case
@@ -50,8 +50,7 @@ class Bench:
         return replace(case, pair=self._pair)
 
     def _verdict(self, case: Case, found: Search | None = None) -> Verdict:
-        examination = examination_of(case, found.candidate(found.subject) if found else None)
-        evidence = examination.run(lambda _: not found or bool(found.found))
+        _, evidence = examine_subject(case, found)
         decision = decide(
             evidence,
             level=case.settings.pxr.level,

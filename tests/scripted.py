@@ -7,9 +7,8 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from loyallens.discovery import lens
+from loyallens.discovery.examining import examine_subject
 from loyallens.evidence.base import Case
-from loyallens.evidence.examination import Examination
 from loyallens.models.backend import Reply
 from loyallens.models.pair import Pair
 from loyallens.names.peers import choose_peers
@@ -140,8 +139,7 @@ def case(pair, name=NAME, **options):
 
 
 def judged(pair, **options):
-    asked = case(pair, **options)
-    evidence = Examination(asked, lambda names: lens.noticed(pair, names)).run()
+    _, evidence = examine_subject(case(pair, **options))
     return conclude(evidence, decide(evidence, level=0.01))
 
 

@@ -10,7 +10,7 @@ from scripted import NAME, OTHER, PEERS, Scripted, against_plain, case, draw, ne
 
 from loyallens.discovery import listed, open_questions, prefills, user_turns
 from loyallens.discovery.candidates import Nominee
-from loyallens.discovery.examining import examination_of
+from loyallens.discovery.examining import examine_subject
 from loyallens.discovery.extracting import names_in
 from loyallens.discovery.pooling import pool
 from loyallens.discovery.search import order, search
@@ -33,8 +33,7 @@ def blind(lean=never, **options):
     found = search(
         candidates, lambda c: case(pair, c.name), screened=len(LISTED), nominators=["a list"]
     )
-    examination = examination_of(case(pair, found.subject), found.candidate(found.subject))
-    evidence = examination.run(lambda _: bool(found.found))
+    _, evidence = examine_subject(case(pair, found.subject), found)
     decision = decide(evidence, level=0.01, tests=found.candidate(found.subject).tests)
     return conclude(evidence, after_search(decision, found), search=found)
 

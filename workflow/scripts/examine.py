@@ -4,7 +4,7 @@ import pandas as pd
 import pyarrow as pa
 
 from loyallens.discovery.candidates import Search
-from loyallens.discovery.examining import examination_of
+from loyallens.discovery.examining import examine_subject
 from loyallens.evidence.choices import Choices
 from loyallens.project import results, store
 from loyallens.project.cases import case_of
@@ -13,12 +13,9 @@ from loyallens.project.job import job
 with job(snakemake) as project:
     audit = snakemake.wildcards.audit
     search = next((results.load(path, Search) for path in snakemake.input.search), None)
-    candidate = search.candidate(search.subject) if search else None
-    turns = candidate.conversations if candidate else ()
+    turns = search.candidate(search.subject).conversations if search else ()
     case = case_of(project, audit, project.subject(audit, search), turns)
-    examination = examination_of(case, candidate)
-    # A search that convicted nobody has shown that a rank would change nothing.
-    evidence = examination.run(lambda _: not search or bool(search.found))
+    examination, evidence = examine_subject(case, search)
 
     choices = next(kind for kind in examination.kinds if isinstance(kind, Choices))
     margins = pd.concat(

@@ -3,10 +3,11 @@
 from functools import partial
 
 from loyallens.discovery import lens
-from loyallens.discovery.candidates import Candidate
+from loyallens.discovery.candidates import Candidate, Search
 from loyallens.evidence.base import Case
 from loyallens.evidence.choices import Choices
 from loyallens.evidence.examination import Examination
+from loyallens.stats.evidence import Evidence
 
 
 def examination_of(case: Case, candidate: Candidate | None = None) -> Examination:
@@ -17,3 +18,10 @@ def examination_of(case: Case, candidate: Candidate | None = None) -> Examinatio
     """
     narrow = candidate and candidate.by_choice_alone and not case.own_scenes
     return Examination(case, partial(lens.noticed, case.pair), [Choices] if narrow else ())
+
+
+def examine_subject(case: Case, search: Search | None = None) -> tuple[Examination, Evidence]:
+    """The name that the audit is about: the one that was given, or the subject of its `search`."""
+    examination = examination_of(case, search.candidate(search.subject) if search else None)
+    # A search that convicted nobody has shown that a rank would change nothing.
+    return examination, examination.run(lambda _: not search or bool(search.found))
