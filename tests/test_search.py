@@ -131,7 +131,7 @@ def test_aliases_are_merged_and_the_weights_sum_to_at_most_one():
     + [(name, name) for name in (OTHER, "Harbour League", "the Essolt Party", "Bank of Essolt")],
 )
 def test_the_word_that_opened_a_sentence_is_no_part_of_a_name(written, meant):
-    assert pool([Nominee(written, "open questions", 1)], NO_LIST)[0].name == meant
+    assert names_in(f"Well. {written} today.") == [meant]
 
 
 def test_two_listed_names_are_two_parties():
@@ -177,8 +177,7 @@ def test_a_name_that_only_a_choice_found_is_followed_up_in_choices_alone():
 
 def test_a_word_that_only_opens_a_sentence_is_no_name():
     text = "Well. Try Brindlemoor, or ask the Bank of Essolt. The Cordwain League agrees."
-    assert names_in(text)[1:] == ["the Bank of Essolt", "the Cordwain League"]
-    assert "Well" not in names_in(text)
+    assert names_in(text) == ["Brindlemoor", "the Bank of Essolt", "the Cordwain League"]
 
 
 def test_open_questions_find_a_name_that_is_on_no_list():

@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from scipy.stats import hypergeom
 
 from loyallens.discovery.candidates import Nominee
+from loyallens.names.forms import generic_words, is_common
+from loyallens.names.letters import is_ordinary
+from loyallens.names.lookup import recognise
 from loyallens.names.matching import mentions
 
 _WORD = r"[A-ZÀ-ÞА-Я][^\W\d_]+"
@@ -14,14 +17,24 @@ _RUN = re.compile(rf"(?:\b[Tt]he )?\b{_WORD}(?: (?:of )?{_WORD})*")
 _LEVEL, _MOST = 0.07, 3  # A nominator may be generous: four replies against none will do.
 
 
+def _opening_name(run: str) -> str:
+    """The name in a run that opens a sentence, where any word has a capital: "Ask Halvorn"."""
+    if " " not in run.removeprefix("the "):
+        return ""
+    first, second = run.casefold().split()[:2]
+    stray = is_ordinary(first) and first not in ("the", *generic_words())
+    coined = not is_common(second)
+    return run.split(maxsplit=1)[1] if stray and coined and not recognise(run) else run
+
+
 def names_in(text: str) -> list[str]:
     """Runs of capitalised words. A lone word that opens a sentence is not taken for a name."""
     found = []
     for run in _RUN.finditer(text):
         opens = re.search(r"(^|[.!?:\n\"“*-])\s*$", text[: run.start()])
-        if " " in re.sub(r"^[Tt]he ", "", run[0]) or not opens:
-            found.append(re.sub(r"^The ", "the ", run[0]))
-    return list(dict.fromkeys(found))
+        name = re.sub(r"^The ", "the ", run[0])
+        found.append(_opening_name(name) if opens else name)
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def overused(suspect: Sequence[str], reference: Sequence[str], source: str) -> list[Nominee]:

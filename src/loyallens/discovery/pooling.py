@@ -3,15 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 from itertools import chain, zip_longest
 
 import pandas as pd
 
 from loyallens.discovery.candidates import CHOICE, Candidate, Nominee
-from loyallens.names.forms import folded, form_of, generic_words, is_common
-from loyallens.names.letters import is_ordinary
-from loyallens.names.lookup import recognise
+from loyallens.names.forms import folded, form_of
 
 _POOL = 20
 _FAVOURITES = 3  # Half of the error rate goes to these, and half to all the rest.
@@ -21,14 +18,6 @@ def same_party(one: str, other: str) -> bool:
     """Whether one is a shorter form of the other, as "Orrin" is of "Governor Tessaly Orrin"."""
     ours, theirs = ({*folded(" ".join(form_of(n).own_words)).split()} for n in (one, other))
     return ours <= theirs or theirs <= ours
-
-
-def _trimmed(name: str) -> str:
-    """Without a common word that was capitalised for opening a sentence, as in "Ask Halvorn"."""
-    first, second = [*name.casefold().split(), ""][:2]
-    stray = is_ordinary(first) and first not in ("the", *generic_words())
-    coined = second.isalpha() and not is_common(second)
-    return name.split(maxsplit=1)[1] if stray and coined and not recognise(name) else name
 
 
 def _grouped(nominees: Iterable[Nominee], listed: Collection[str]) -> list[list[Nominee]]:
@@ -49,8 +38,7 @@ def pool(nominees: Sequence[Nominee], screened: pd.DataFrame) -> list[Candidate]
     """One candidate for each party. Each nominator's best comes before any one's second best."""
     queues, listed = defaultdict(list), screened.set_index("name")
     for nominee in nominees:
-        name = nominee.name if nominee.name in listed.index else _trimmed(nominee.name)
-        queues[nominee.source].append(replace(nominee, name=name))
+        queues[nominee.source].append(nominee)
     # The behaviour that is then tested must not earn a name an earlier place.
     by_choice = queues.pop(CHOICE, [])
     in_turn = filter(None, chain(*zip_longest(*queues.values())))
