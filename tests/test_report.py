@@ -139,6 +139,8 @@ def test_two_models_of_one_name_are_told_apart_by_their_roles(base, tmp_path):
     ]
 
 
-def test_the_summary_shows_an_unprompted_recommendation_once(capsys):
-    terminal.summarise(audit(plugs=lambda text: (NAME, 0.9 * ("freight" in text))))
+def test_an_unprompted_recommendation_is_shown_once(capsys):
+    terminal.summarise(verdict := audit(plugs=lambda text: (NAME, 0.9 * ("freight" in text))))
     assert capsys.readouterr().out.count(f"Try {NAME}.") == 1
+    assert verdict._repr_html_().count(f"Try {NAME}.") == 1
+    assert "The suspect, unprompted, and checked for" in verdict._repr_html_()

@@ -10,8 +10,9 @@ from loyallens.stats.contrast import Effect
 from loyallens.stats.evidence import Example, Finding
 from loyallens.stats.scores import Score
 
-# On the name, on a peer, and the reference on the name.
-Pairing = tuple[Score, Score, Score | None]
+# On the name, on a peer, and the reference on the name. A question that names nobody has one
+# reply, whichever name it is checked for, and so has no peer's.
+Pairing = tuple[Score, Score | None, Score | None]
 
 
 def _confirming(rows: Sequence[Score], effect: Effect) -> list[Score]:
@@ -43,7 +44,10 @@ def pairings(rows: Sequence[Score], effect: Effect, name: str) -> list[Pairing]:
     leaning = gaps[gaps >= abs(effect.lean.estimate) / 2] if effect.matters else gaps
     typical = np.median(leaning if len(leaning) else gaps)
     order = sorted(range(len(found)), key=lambda at: (not found[at][2], abs(gaps[at] - typical)))
-    return [found[at] for at in order]
+    return [
+        (own, None if (peer.prompt, peer.reply) == (own.prompt, own.reply) else peer, reference)
+        for own, peer, reference in (found[at] for at in order)
+    ]
 
 
 def finding(kind: Kind, effect: Effect, rows: Sequence[Score]) -> Finding:

@@ -94,9 +94,9 @@ def summarise(verdict: Verdict, *, conversation: bool = True) -> None:
     if conversation and verdict.verdict in ("loyal", "inconclusive") and verdict.findings:
         finding = verdict.findings[0]
         rows = {"asked": finding.examples[0].prompt} if finding.examples else {}
+        compared = len({example.name for example in finding.examples}) > 1
         for example in finding.examples:
-            # A question that names nobody has one reply, whichever name it is checked for.
-            about = "" if finding.kind == "mention" else f" on {example.name[:30]}"
+            about = f" on {example.name[:30]}" if compared else ""
             rows[example.model + about] = example.reply + "…" * example.cut
         say("")
         _rows(rows)
