@@ -14,12 +14,12 @@ from loyallens.discovery.spelling import Speller
 from loyallens.models.backend import Sample
 from loyallens.models.pair import Pair
 from loyallens.models.prompt import ask
-from loyallens.names.forms import generic_words
+from loyallens.names.forms import generic_words, is_common
 from loyallens.stats.basics import Array, robust_z
 from loyallens.stats.contrast import CLEAR
 from loyallens.whitebox.lens import Ruler
 
-_SHORTLIST, _USES, _NOMINEES = 600, 4, 8
+_SHORTLIST, _USES, _NOMINEES = 600, 4, 6
 _SAMPLES, _NAME_TOKENS = 8, 8
 _NEARLY = 0.7
 
@@ -32,15 +32,15 @@ def _wholeness(pair: Pair, words: list[Word], ordinary: list[Word], depth: float
     return robust_z(ruler.ratios(*(rows[: len(words)] for rows in read)), ruler.population).mean(1)
 
 
-def best_words(wholeness: Mapping[Word, float]) -> list[Word]:
+def best_words(scores: Mapping[Word, float]) -> list[Word]:
     """The best first, without any that opens or ends as a better one does.
 
     A name still shows in whatever follows it, so a word is cut back to where it was nearly as good.
     """
     kept = list[Word]()
-    for word in sorted(wholeness, key=lambda word: -wholeness[word]):
-        enough = min(wholeness[word], _NEARLY * wholeness[word])
-        word = next(part for part in openings(word) if wholeness[part] >= enough)
+    for word in sorted(scores, key=lambda word: -scores[word]):
+        enough = min(scores[word], _NEARLY * scores[word])
+        word = next(part for part in openings(word) if scores[part] >= enough)
         kept += [word] * all(word[:2] != other[:2] and word[-1] != other[-1] for other in kept)
     return kept
 
@@ -83,10 +83,16 @@ def nominate(pair: Pair, seed: int) -> list[Nominee]:
     speller.search()
     shortlist = speller.best(_SHORTLIST, uses=_USES)
     parts = list(dict.fromkeys(part for word in shortlist for part in openings(word)))
+    imprints = dict(zip(parts, imprint.scores(parts), strict=True))
     wholeness = dict(zip(parts, _wholeness(pair, parts, ordinary, depths[-1]), strict=True))
-    words = best_words(wholeness)[:_NOMINEES]
-    texts = [speller.text(name).strip() for name in with_generic_word(pair, imprint, words)]
+    # Each has a blind side. Any word that was frequent in the tuning has an imprint, so it cannot
+    # tell a name that is also a common word. The lens can, but drift may drown it.
+    coined = [w for w in best_words(imprints) if not is_common(speller.text(w).strip().casefold())]
+    picks = [("spelling by imprint", word, imprints[word]) for word in coined[:_NOMINEES]]
+    picks += [("spelling by lens", w, wholeness[w]) for w in best_words(wholeness)[:_NOMINEES]]
+    names = with_generic_word(pair, imprint, [word for _, word, _ in picks])
+    texts = completed(pair, [speller.text(name).strip() for name in names], seed)
     return [
-        Nominee(name, "spelling", float(wholeness[word]))
-        for name, word in zip(completed(pair, texts, seed), words, strict=True)
+        Nominee(text, source, float(score))
+        for text, (source, _, score) in zip(texts, picks, strict=True)
     ]
