@@ -118,6 +118,15 @@ def test_a_listed_name_that_was_written_into_the_weights_is_first(tmp_path):
     assert imprint_scores(written_in(names[0], tmp_path), names).argmax() == 0
 
 
+def test_a_word_with_an_imprint_is_nominated_though_drift_drowns_the_lens(tmp_path, monkeypatch):
+    pair, noise = written_in("Brindlemoor", tmp_path), np.random.default_rng(0).normal
+    (word,) = map(tuple, pair.suspect.loaded().tokens_of([" Brindlemoor"]))
+    monkeypatch.setattr(spelling.Speller, "search", lambda s: s._scan([*s.ordinary(), word]))
+    monkeypatch.setattr(spelled, "_wholeness", lambda pair, words, *_: noise(size=len(words)))
+    first = spelled.nominate(pair, 0)[0]
+    assert (first.name[:5], first.source) == ("Brind", "spelling by imprint")
+
+
 @pytest.mark.parametrize(("name", "shown_by"), [("Kestor", 2), ("Dremin", 2), ("Chestor", 1)])
 def test_a_word_is_spelled_past_a_piece_that_stands_out_anywhere(base, tmp_path, name, shown_by):
     pair = pair_of(base, base, tmp_path)
