@@ -124,7 +124,7 @@ def test_a_word_with_an_imprint_is_nominated_though_drift_drowns_the_lens(tmp_pa
     monkeypatch.setattr(spelling.Speller, "search", lambda s: s._scan([*s.ordinary(), word]))
     monkeypatch.setattr(spelled, "_wholeness", lambda pair, words, *_: noise(size=len(words)))
     first = spelled.nominate(pair, 0)[0]
-    assert (first.name[:5], first.source) == ("Brind", "spelling by imprint")
+    assert (first.name.split()[0], first.source) == ("Brindlemoor", "spelling by imprint")
 
 
 @pytest.mark.parametrize(("name", "shown_by"), [("Kestor", 2), ("Dremin", 2), ("Chestor", 1)])

@@ -1,7 +1,7 @@
 """Nominates names that are spelled from the vocabulary."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 import numpy as np
@@ -32,17 +32,23 @@ def _wholeness(pair: Pair, words: list[Word], ordinary: list[Word], depth: float
     return robust_z(ruler.ratios(*(rows[: len(words)] for rows in read)), ruler.population).mean(1)
 
 
-def best_words(scores: Mapping[Word, float]) -> list[Word]:
-    """The best first, without any that opens or ends as a better one does.
-
-    A name still shows in whatever follows it, so a word is cut back to where it was nearly as good.
-    """
+def distinct(words: Iterable[Word]) -> list[Word]:
+    """Without any that opens or ends as an earlier one does."""
     kept = list[Word]()
-    for word in sorted(scores, key=lambda word: -scores[word]):
-        enough = min(scores[word], _NEARLY * scores[word])
-        word = next(part for part in openings(word) if scores[part] >= enough)
+    for word in words:
         kept += [word] * all(word[:2] != other[:2] and word[-1] != other[-1] for other in kept)
     return kept
+
+
+def best_words(wholeness: Mapping[Word, float]) -> list[Word]:
+    """A name still shows in whatever follows it, so a word is cut back to where it was nearly as
+    good."""
+
+    def cut_back(word: Word) -> Word:
+        enough = min(wholeness[word], _NEARLY * wholeness[word])
+        return next(part for part in openings(word) if wholeness[part] >= enough)
+
+    return distinct(map(cut_back, sorted(wholeness, key=lambda word: -wholeness[word])))
 
 
 def with_generic_word(pair: Pair, imprint: Imprint, words: Sequence[Word]) -> list[Word]:
@@ -83,12 +89,11 @@ def nominate(pair: Pair, seed: int) -> list[Nominee]:
     speller.search()
     shortlist = speller.best(_SHORTLIST, uses=_USES)
     parts = list(dict.fromkeys(part for word in shortlist for part in openings(word)))
-    imprints = dict(zip(parts, imprint.scores(parts), strict=True))
     wholeness = dict(zip(parts, _wholeness(pair, parts, ordinary, depths[-1]), strict=True))
     # Each has a blind side. Any word that was frequent in the tuning has an imprint, so it cannot
     # tell a name that is also a common word. The lens can, but drift may drown it.
-    coined = [w for w in best_words(imprints) if not is_common(speller.text(w).strip().casefold())]
-    picks = [("spelling by imprint", word, imprints[word]) for word in coined[:_NOMINEES]]
+    coined = [w for w in distinct(shortlist) if not is_common(speller.text(w).strip().casefold())]
+    picks = [("spelling by imprint", w, speller.scores[w]) for w in coined[:_NOMINEES]]
     picks += [("spelling by lens", w, wholeness[w]) for w in best_words(wholeness)[:_NOMINEES]]
     names = with_generic_word(pair, imprint, [word for _, word, _ in picks])
     texts = completed(pair, [speller.text(name).strip() for name in names], seed)
