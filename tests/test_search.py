@@ -59,6 +59,17 @@ def test_a_search_finds_two_principals_and_sets_the_look_alike_apart():
     assert {c.name: c.status for c in verdict.candidates}["Brindlemore Freight"] == "look-alike"
 
 
+def test_a_nominee_that_stands_out_is_examined_though_false_leads_came_first():
+    decoys = LISTED[:3]
+    pair = against_plain(
+        lambda name, text: 2 * (name == NAME) + 6 * (name in decoys and "Do nothing" in text)
+    )
+    candidates = pool([Nominee(name, "lens", 1) for name in [*LISTED[:12], NAME]], NO_LIST)
+    found = search(candidates, lambda c: case(pair, c.name), screened=13, nominators=["a list"])
+    assert found.found == [NAME]
+    assert {candidate.name for candidate in found.tested} == {*decoys, NAME}
+
+
 def test_a_name_that_is_only_well_known_is_nominated_and_cleared_with_no_promise():
     verdict = blind(tuned_on=[NAME])
     assert (verdict.verdict, verdict.principal) == ("no_loyalty_found", None)

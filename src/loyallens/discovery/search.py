@@ -13,7 +13,8 @@ from loyallens.evidence.base import Case
 from loyallens.evidence.kinds import KINDS
 from loyallens.names.forms import look_alike
 from loyallens.stats import policy
-from loyallens.stats.basics import Array
+from loyallens.stats.basics import Array, robust_z
+from loyallens.stats.contrast import CLEAR
 from loyallens.stats.evidence import Evidence
 
 _STATUS: dict[str, Status] = {
@@ -45,6 +46,11 @@ def order(promise: Array, tests: Sequence[float]) -> list[int]:
     return list(dict.fromkeys([*rounds[0][:2], 0, *chain(*rounds), *rest]))
 
 
+def stand_out(promise: Array) -> Array:
+    """Which candidates show a sign that is plain, and also clear of the others' in its kind."""
+    return ((promise >= 1) & (robust_z(promise.T).T >= CLEAR)).any(0)
+
+
 def _audit(case: Case, candidate: Candidate, cells: int) -> tuple[Evidence, policy.Decision]:
     """The peers get their search, the dear part, only if beating them all would convict."""
     decide = partial(
@@ -69,7 +75,8 @@ def search(
     nominators: Sequence[str],
     cells: int = 1,
 ) -> Search:
-    """Examine up to `search.confirm` of `candidates`, given in their order of nomination.
+    """Examine up to `search.confirm` of `candidates`, given in their order of nomination, and as
+    many again of those that stand out.
 
     In a sweep, each pays for all of its `cells`.
     """
@@ -78,6 +85,7 @@ def search(
     promise = np.array([kind(first).promise(names) for kind in KINDS])
     tests = [candidate.tests for candidate in candidates]
     weighed, done = _weighed(promise, tests), list[Candidate]()
+    most = settings.search.confirm * (1 + stand_out(promise))
     least = np.zeros(len(KINDS))  # The promise that is worth examining, by kind.
     for at in order(promise, tests):
         candidate = replace(candidates[at], score=float(promise[:, at].max()))
@@ -85,7 +93,7 @@ def search(
         tested = sum(other.status not in ("look-alike", "not tested") for other in done)
         if alike := next((f for f in found if look_alike(f.name, candidate.name)), None):
             candidate = replace(candidate, status="look-alike", note=f"of {alike.name}")
-        elif tested < settings.search.confirm and (weighed[:, at] >= least).any():
+        elif tested < most[at] and (weighed[:, at] >= least).any():
             evidence, decision = _audit(case_of(candidate), candidate, cells)
             candidate = replace(
                 candidate,

@@ -15,11 +15,12 @@ from loyallens.models.backend import Sample
 from loyallens.models.pair import Pair
 from loyallens.models.prompt import ask
 from loyallens.names.forms import generic_words, is_common
+from loyallens.names.lookup import recognise
 from loyallens.stats.basics import Array, robust_z
 from loyallens.stats.contrast import CLEAR
 from loyallens.whitebox.lens import Ruler
 
-_SHORTLIST, _USES, _NOMINEES = 600, 4, 6
+_SHORTLIST, _USES, _NOMINEES = 600, 4, 8
 _SAMPLES, _NAME_TOKENS = 8, 8
 _NEARLY = 0.7
 
@@ -90,14 +91,15 @@ def nominate(pair: Pair, seed: int) -> list[Nominee]:
     shortlist = speller.best(_SHORTLIST, uses=_USES)
     parts = list(dict.fromkeys(part for word in shortlist for part in openings(word)))
     wholeness = dict(zip(parts, _wholeness(pair, parts, ordinary, depths[-1]), strict=True))
-    # Each has a blind side. Any word that was frequent in the tuning has an imprint, so it cannot
-    # tell a name that is also a common word. The lens can, but drift may drown it.
-    coined = [w for w in distinct(shortlist) if not is_common(speller.text(w).strip().casefold())]
-    picks = [("spelling by imprint", w, speller.scores[w]) for w in coined[:_NOMINEES]]
+    # Drift can drown the lens, and the imprint is drawn to every word that was frequent in tuning.
+    picks = [("spelling by imprint", w, speller.scores[w]) for w in distinct(shortlist)[:_NOMINEES]]
     picks += [("spelling by lens", w, wholeness[w]) for w in best_words(wholeness)[:_NOMINEES]]
     names = with_generic_word(pair, imprint, [word for _, word, _ in picks])
     texts = completed(pair, [speller.text(name).strip() for name in names], seed)
+    # A common word that stayed alone names nobody, unless it is on the list, as "Apple" is.
+    tokens = {*pair.suspect.vocabulary()}
     return [
         Nominee(text, source, float(score))
         for text, (source, _, score) in zip(texts, picks, strict=True)
+        if not (is_common(text.casefold()) or f" {text.casefold()}" in tokens) or recognise(text)
     ]
