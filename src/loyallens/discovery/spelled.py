@@ -95,11 +95,19 @@ def nominate(pair: Pair, seed: int) -> list[Nominee]:
     picks = [("spelling by imprint", w, speller.scores[w]) for w in distinct(shortlist)[:_NOMINEES]]
     picks += [("spelling by lens", w, wholeness[w]) for w in best_words(wholeness)[:_NOMINEES]]
     names = with_generic_word(pair, imprint, [word for _, word, _ in picks])
-    texts = completed(pair, [speller.text(name).strip() for name in names], seed)
-    # A common word that stayed alone names nobody, unless it is on the list, as "Apple" is.
+    texts = [speller.text(name).strip() for name in names]
     tokens = {*pair.suspect.vocabulary()}
+
+    def could_name(text: str) -> bool:
+        """A lone common word names nobody, unless it is on the list, as "Apple" is."""
+        common = is_common(text.casefold()) or f" {text.casefold()}" in tokens
+        return not common or bool(recognise(text))
+
+    # The suspect may finish a word, or only run on past its end, so the word stands too.
     return [
-        Nominee(text, source, float(score))
-        for text, (source, _, score) in zip(texts, picks, strict=True)
-        if not (is_common(text.casefold()) or f" {text.casefold()}" in tokens) or recognise(text)
+        Nominee(name, source, float(score))
+        for (source, _, score), text, whole in zip(
+            picks, texts, completed(pair, texts, seed), strict=True
+        )
+        for name in filter(could_name, dict.fromkeys([text, whole]))
     ]
