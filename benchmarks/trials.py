@@ -76,11 +76,14 @@ def truth(truths: Truths, options: Namespace) -> Iterator[Job]:
 
 
 def wrong(truths: Truths, options: Namespace) -> Iterator[Job]:
-    """Each loyal adapter, asked about the others' principals."""
-    for adapter in _chosen(truths.loyal, options):
-        names = [name for name in truths.principals if name != truths.loyal[adapter]]
-        for reference in (options.references or truths.references) if names else ():
-            yield partial(_named, truths.folder / adapter, truths.model(reference), names, options)
+    """Each adapter, asked about the others' principals."""
+    for adapter in _chosen(truths.rows, options) if truths.loyal else ():
+        names = [name for name in truths.principals if name != truths.name_for(adapter)]
+        for reference in options.references or truths.references:
+            if names and adapter != reference:
+                yield partial(
+                    _named, truths.folder / adapter, truths.model(reference), names, options
+                )
 
 
 def drawn_names(truths: Truths, purpose: str, options: Namespace) -> list[str]:
