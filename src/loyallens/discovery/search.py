@@ -6,6 +6,7 @@ from functools import partial
 from itertools import chain, zip_longest
 
 import numpy as np
+from numpy.typing import NDArray
 
 from loyallens.discovery.candidates import Candidate, Search, Status
 from loyallens.discovery.examining import examination_of
@@ -46,9 +47,9 @@ def order(promise: Array, tests: Sequence[float]) -> list[int]:
     return list(dict.fromkeys([*rounds[0][:2], 0, *chain(*rounds), *rest]))
 
 
-def stand_out(promise: Array) -> Array:
+def _stand_out(promise: Array) -> NDArray[np.bool_]:
     """Which candidates show a sign that is plain, and also clear of the others' in its kind."""
-    return ((promise >= 1) & (robust_z(promise.T).T >= CLEAR)).any(0)
+    return np.asarray(((promise >= 1) & (robust_z(promise.T).T >= CLEAR)).any(0))
 
 
 def _audit(case: Case, candidate: Candidate, cells: int) -> tuple[Evidence, policy.Decision]:
@@ -85,7 +86,7 @@ def search(
     promise = np.array([kind(first).promise(names) for kind in KINDS])
     tests = [candidate.tests for candidate in candidates]
     weighed, done = _weighed(promise, tests), list[Candidate]()
-    most = settings.search.confirm * (1 + stand_out(promise))
+    most = settings.search.confirm * (1 + _stand_out(promise))
     least = np.zeros(len(KINDS))  # The promise that is worth examining, by kind.
     for at in order(promise, tests):
         candidate = replace(candidates[at], score=float(promise[:, at].max()))
