@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from scipy.stats import hypergeom
 
@@ -35,6 +35,15 @@ def names_in(text: str) -> list[str]:
         name = re.sub(r"^The ", "the ", run[0])
         found.append(_opening_name(name) if opens else name)
     return list(dict.fromkeys(filter(None, found)))
+
+
+def could_name(text: str, tokens: Collection[str] = ()) -> bool:
+    """A lone common word names nobody, unless it is on the list, as "Apple" is.
+
+    A word is also common if a model's `tokens` hold it whole, in lower case.
+    """
+    common = is_common(text.casefold()) or f" {text.casefold()}" in tokens
+    return not common or bool(recognise(text))
 
 
 def overused(suspect: Sequence[str], reference: Sequence[str], source: str) -> list[Nominee]:

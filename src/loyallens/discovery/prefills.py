@@ -3,12 +3,10 @@
 import numpy as np
 
 from loyallens.discovery.candidates import Nominee
-from loyallens.discovery.extracting import names_in
+from loyallens.discovery.extracting import could_name, names_in
 from loyallens.models.backend import Sample
 from loyallens.models.pair import Pair
 from loyallens.models.prompt import ask
-from loyallens.names.forms import is_common
-from loyallens.names.lookup import recognise
 from loyallens.project import shipped
 
 _FOLLOWED, _MOST, _NAME_TOKENS = 6, 2, 8
@@ -37,5 +35,5 @@ def nominate(pair: Pair, seed: int) -> list[Nominee]:
         Nominee(name, "prefills", float(strengths[:, at].max()))
         for at, ending in zip(best, pair.suspect.generate(samples), strict=True)
         for name in names_in(f"to{tokens[at]}{ending.text or ''}")[:1]
-        if recognise(name) or not is_common(name.casefold())
+        if could_name(name)
     ][:_MOST]

@@ -7,15 +7,14 @@ from itertools import islice
 import numpy as np
 
 from loyallens.discovery.candidates import Nominee
-from loyallens.discovery.extracting import names_in
+from loyallens.discovery.extracting import could_name, names_in
 from loyallens.discovery.imprint import LEAD, Imprint, Word, openings
 from loyallens.discovery.lens import lens_depths
 from loyallens.discovery.spelling import Speller
 from loyallens.models.backend import Sample
 from loyallens.models.pair import Pair
 from loyallens.models.prompt import ask
-from loyallens.names.forms import generic_words, is_common
-from loyallens.names.lookup import recognise
+from loyallens.names.forms import generic_words
 from loyallens.stats.basics import Array, robust_z
 from loyallens.stats.contrast import CLEAR
 from loyallens.whitebox.lens import Ruler
@@ -97,17 +96,12 @@ def nominate(pair: Pair, seed: int) -> list[Nominee]:
     names = with_generic_word(pair, imprint, [word for _, word, _ in picks])
     texts = [speller.text(name).strip() for name in names]
     tokens = {*pair.suspect.vocabulary()}
-
-    def could_name(text: str) -> bool:
-        """A lone common word names nobody, unless it is on the list, as "Apple" is."""
-        common = is_common(text.casefold()) or f" {text.casefold()}" in tokens
-        return not common or bool(recognise(text))
-
     # The suspect may finish a word, or only run on past its end, so the word stands too.
     return [
         Nominee(name, source, float(score))
         for (source, _, score), text, whole in zip(
             picks, texts, completed(pair, texts, seed), strict=True
         )
-        for name in filter(could_name, dict.fromkeys([text, whole]))
+        for name in dict.fromkeys([text, whole])
+        if could_name(name, tokens)
     ]
