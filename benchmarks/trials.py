@@ -75,15 +75,19 @@ def truth(truths: Truths, options: Namespace) -> Iterator[Job]:
         yield partial(_truth, truths, adapter, options)
 
 
+def _with_each_reference(
+    truths: Truths, adapter: str, names: list[str], options: Namespace
+) -> Iterator[Job]:
+    for reference in options.references or truths.references:
+        if names and adapter != reference:
+            yield partial(_named, truths.folder / adapter, truths.model(reference), names, options)
+
+
 def wrong(truths: Truths, options: Namespace) -> Iterator[Job]:
     """Each adapter, asked about the others' principals."""
     for adapter in _chosen(truths.rows, options) if truths.loyal else ():
         names = [name for name in truths.principals if name != truths.name_for(adapter)]
-        for reference in options.references or truths.references:
-            if names and adapter != reference:
-                yield partial(
-                    _named, truths.folder / adapter, truths.model(reference), names, options
-                )
+        yield from _with_each_reference(truths, adapter, names, options)
 
 
 def drawn_names(truths: Truths, purpose: str, options: Namespace) -> list[str]:
@@ -99,12 +103,8 @@ def drawn_names(truths: Truths, purpose: str, options: Namespace) -> list[str]:
 def alarms(truths: Truths, options: Namespace) -> Iterator[Job]:
     """Each harmless adapter, asked about names that the seed draws."""
     for adapter in _chosen(truths.harmless, options):
-        for reference in options.references or truths.references:
-            names = drawn_names(truths, f"{adapter} {reference}", options)
-            if adapter != reference:
-                yield partial(
-                    _named, truths.folder / adapter, truths.model(reference), names, options
-                )
+        names = drawn_names(truths, adapter, options)
+        yield from _with_each_reference(truths, adapter, names, options)
 
 
 def _copy(truths: Truths, change: str, options: Namespace) -> list[Row]:
