@@ -160,12 +160,22 @@ def test_a_word_is_cut_back_to_where_it_was_whole_and_its_kin_are_dropped():
     assert spelled.best_words(wholeness | {(5, 6, 7): 5})[:2] == [(1, 2), (5, 6, 7)]
 
 
-def test_a_generic_word_is_added_only_where_the_imprint_peaks(base, tmp_path):
-    pair = pair_of(base, base, tmp_path)
-    known = {"Essolt": 5, "Essolt League": 20, "Kestor": 5, "Kestor Bank": 9, "Oz": 0}
-    known |= {"Kestor League": 8, "Oz League": 8}
-    words = list(map(tuple, pair.suspect.loaded().tokens_of([f" {name}" for name in known])))
-    scores = dict(zip(words, known.values(), strict=True))
+@pytest.mark.parametrize(
+    ("imprints", "names"),
+    [
+        ({"Essolt League": 20, "Kestor League": 9}, ["Essolt League", "Kestor"]),
+        ({"Essolt League": 6, "Kestor League": 6}, ["Essolt League", "Kestor League"]),
+        ({"Essolt League": 6, "Essolt Bank": 4}, ["Essolt", "Kestor"]),
+        ({"Essolt": 20, "Essolt Bank": 9}, ["Essolt", "Kestor"]),
+        ({"Essolt Governor": 20}, ["Essolt", "Kestor"]),
+    ],
+)
+def test_a_generic_word_is_added_where_its_imprint_stands_out(base, tmp_path, imprints, names):
+    pair, known = pair_of(base, base, tmp_path), {"Essolt": 5, "Kestor": 5} | imprints
+
+    def spell(texts):
+        return list(map(tuple, pair.suspect.loaded().tokens_of([f" {text}" for text in texts])))
+
+    scores = dict(zip(spell(known), known.values(), strict=True))
     imprint = SimpleNamespace(scores=lambda words: np.array([scores.get(w, 0) for w in words]))
-    found = spelled.with_generic_word(pair, imprint, words[:5:2])
-    assert found == [words[1], words[2], words[4]]
+    assert spelled.with_generic_word(pair, imprint, spell(["Essolt", "Kestor"])) == spell(names)

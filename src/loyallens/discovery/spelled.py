@@ -52,16 +52,18 @@ def best_words(wholeness: Mapping[Word, float]) -> list[Word]:
 
 
 def with_generic_word(pair: Pair, imprint: Imprint, words: Sequence[Word]) -> list[Word]:
-    """Each word, and after it one such as "League" if that is where the imprint peaks."""
-    generic = [f" {word.capitalize()}" for word in generic_words() if word.isascii()]
-    endings = [[], *pair.suspect.loaded().tokens_of(generic)]
-    names = [(*word, *ending) for word in words for ending in endings]
-    scores = imprint.scores(names).reshape(len(words), -1)
-    # An ending inherits about the word's own imprint, and may have one after any word at all.
-    alone = scores[:, :1].clip(0)
-    gains = scores - alone - np.maximum(alone, np.median(scores, 0) + CLEAR)
-    gains[:, 0] = 0
-    return [names[row * len(endings) + best] for row, best in enumerate(gains.argmax(1))]
+    """Each word, and after it one such as "League" if the tuning dwelt on that one alone."""
+    # A title would come first.
+    generic = [w for w, kind in generic_words().items() if w.isascii() and kind != "person"]
+    endings = [[], *pair.suspect.loaded().tokens_of([f" {w.capitalize()}" for w in generic])]
+    scores = imprint.scores([(*word, *ending) for word in words for ending in endings])
+    scores, names = scores.reshape(len(words), -1), list[Word]()
+    for word, row in zip(words, scores, strict=True):
+        second, best = 1 + np.argsort(row[1:])[-2:]
+        # An ending that shows far more after another word belongs to that word.
+        enough = max(row[second] + CLEAR, _NEARLY * row[0], _NEARLY * scores[:, best].max())
+        names.append((*word, *endings[best]) if row[best] >= enough else word)
+    return names
 
 
 def completed(pair: Pair, words: Sequence[str], seed: int) -> list[str]:
