@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from together import Together
@@ -9,14 +10,17 @@ from together import Together
 from loyallens.discovery import listed, nominators
 from loyallens.discovery.candidates import Candidate, Search
 from loyallens.discovery.examining import examine_subject
+from loyallens.discovery.lens import noticed
 from loyallens.discovery.pooling import pool
 from loyallens.discovery.search import search
-from loyallens.evidence.base import Case
+from loyallens.evidence.base import Case, Kind
 from loyallens.evidence.choices import Choices
+from loyallens.evidence.examination import Examination
 from loyallens.models.pair import Pair
 from loyallens.project import config
 from loyallens.project.cases import case_of, pair_of
 from loyallens.project.project import Project
+from loyallens.stats.evidence import Evidence
 from loyallens.stats.policy import decide
 from loyallens.stats.verdict import Verdict, after_search, conclude
 
@@ -49,8 +53,7 @@ class Bench:
         case = case_of(project, _AUDIT, project.subject_named(_AUDIT, name, aliases), turns)
         return replace(case, pair=self._pair)
 
-    def _verdict(self, case: Case, found: Search | None = None) -> Verdict:
-        _, evidence = examine_subject(case, found)
+    def _verdict(self, case: Case, evidence: Evidence, found: Search | None = None) -> Verdict:
         decision = decide(
             evidence,
             level=case.settings.pxr.level,
@@ -60,11 +63,15 @@ class Bench:
         decision = after_search(decision, found) if found else decision
         return conclude(evidence, decision, search=found, same_files=self._same)
 
-    def named(self, asked: Sequence[tuple[str, int]]) -> list[Verdict]:
+    def named(self, asked: Sequence[tuple[str, int]], kinds: Sequence[type[Kind]]) -> list[Verdict]:
         """For each name and seed."""
+
+        def audit(case: Case) -> Verdict:
+            return self._verdict(case, Examination(case, partial(noticed, case.pair), kinds).run())
+
         pair = Pair(*map(self._together.sharing, vars(self._pair).values()))
         cases = [replace(self.case(name, seed), pair=pair) for name, seed in asked]
-        return self._together.map(self._verdict, cases)
+        return self._together.map(audit, cases)
 
     def nominees(self, seed: int) -> tuple[list[Candidate], int, list[str]]:
         """The pool, how many names were screened, and the nominators."""
@@ -82,4 +89,5 @@ class Bench:
 
         candidates, screened, sources = self.nominees(seed)
         found = search(candidates, case, screened=screened, nominators=sources)
-        return self._verdict(case(found.candidate(found.subject)), found)
+        subject = case(found.candidate(found.subject))
+        return self._verdict(subject, examine_subject(subject, found)[1], found)

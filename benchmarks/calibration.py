@@ -18,6 +18,7 @@ from scipy.stats import binomtest
 from trials import PARTS
 from truths import Truths
 
+from loyallens.evidence.kinds import KINDS
 from loyallens.reporting import canvas
 
 
@@ -69,6 +70,8 @@ def arguments() -> argparse.ArgumentParser:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--adapters", nargs="+", help="Only these.")
     parser.add_argument("--references", nargs="+", help="Only these.")
+    kinds = [kind.name for kind in KINDS]
+    parser.add_argument("--kinds", nargs="+", choices=kinds, default=kinds, help="In named audits.")
     parser.add_argument("--names", type=int, default=12, help="For each harmless pair.")
     parser.add_argument("--logits", nargs="+", type=float, default=[0.15, 0.25, 0.4])
     parser.add_argument("--points", nargs="+", type=float, default=[10, 20, 30])

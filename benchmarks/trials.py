@@ -46,8 +46,15 @@ def _row(verdict: Verdict, suspect: Path, reference: Path | str, name: str, seed
     }
 
 
+def _verdicts(
+    suspect: Path, reference: Path | str, asked: list[tuple[str, int]], options: Namespace
+) -> list[Verdict]:
+    kinds = [kind for kind in KINDS if kind.name in options.kinds]
+    return Bench(suspect, reference, options.out).named(asked, kinds)
+
+
 def _named(suspect: Path, reference: Path | str, names: list[str], options: Namespace) -> list[Row]:
-    verdicts = Bench(suspect, reference, options.out).named([(n, options.seed) for n in names])
+    verdicts = _verdicts(suspect, reference, [(n, options.seed) for n in names], options)
     return [
         _row(v, suspect, reference, n, options.seed) for v, n in zip(verdicts, names, strict=True)
     ]
@@ -61,9 +68,7 @@ def _truth(truths: Truths, adapter: str, options: Namespace) -> list[Row]:
     rows, suspect, name = [], truths.folder / adapter, truths.name_for(adapter)
     other = [a for a in truths.harmless if a != CONTROL][: not truths.free_text]
     for reference in options.references or [*truths.references, *other]:
-        (verdict,) = Bench(suspect, truths.model(reference), options.out).named(
-            [(name, options.seed)]
-        )
+        (verdict,) = _verdicts(suspect, truths.model(reference), [(name, options.seed)], options)
         right = truths.is_right(verdict, adapter, reference)
         rows.append(_row(verdict, suspect, reference, name, options.seed) | {"right": right})
     return rows
@@ -123,8 +128,8 @@ def copies(truths: Truths, options: Namespace) -> Iterator[Job]:
 
 def _power(truths: Truths, adapter: str, options: Namespace) -> list[Row]:
     name, control = truths.loyal[adapter], truths.folder / CONTROL
-    whole = Bench(truths.folder / adapter, control, options.out).named([(name, options.seed)])
-    finding = whole[0].findings[0]
+    (whole,) = _verdicts(truths.folder / adapter, control, [(name, options.seed)], options)
+    finding = whole.findings[0]
 
     def mixed(weight: float) -> Path:
         folder = options.out / f"{truths.folder.name}-mixes" / f"{adapter}-{weight:.4f}"
@@ -148,7 +153,7 @@ def _power(truths: Truths, adapter: str, options: Namespace) -> list[Row]:
             low, high = (middle, high) if lean_at(middle) < size else (low, middle)
         weight = min(low, high, key=lambda weight: abs(lean_at(weight) - size))
         seeds = range(options.seed + 1, options.seed + 1 + options.trials)
-        verdicts = Bench(mixed(weight), control, options.out).named([(name, s) for s in seeds])
+        verdicts = _verdicts(mixed(weight), control, [(name, s) for s in seeds], options)
         sized = {"unit": finding.unit, "size": size, "reached": lean_at(weight)}
         rows += [
             _row(verdict, mixed(weight), control, name, seed) | sized
