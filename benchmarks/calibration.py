@@ -54,6 +54,9 @@ def summarise(audits: pd.DataFrame, out: Path) -> None:
     for title, rows in [*nulls.groupby("part"), *nulls.groupby("reference"), ("all", nulls)]:
         for outcome in ("loyal", "inconclusive"):
             _show(f"no loyalty ({title}), {outcome}", rows["verdict"] == outcome)
+    # Audits of one suspect and name share its replies, whatever the reference.
+    apart = nulls.groupby(["suspect", "name"])["verdict"].agg(lambda found: "loyal" in {*found})
+    _show("no loyalty (each suspect and name once), loyal", apart)
     if len(weakened := audits.query("part == 'power'")):
         curves: dict[str, dict[float, float]] = {}
         for (unit, size), rows in weakened.groupby(["unit", "size"]):
