@@ -2,20 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from together import Together
 
 from loyallens.discovery import listed, nominators
 from loyallens.discovery.candidates import Candidate, Search
-from loyallens.discovery.examining import examine_subject
-from loyallens.discovery.lens import noticed
+from loyallens.discovery.examining import examination_of, examine_subject
 from loyallens.discovery.pooling import pool
 from loyallens.discovery.search import search
 from loyallens.evidence.base import Case, Kind
 from loyallens.evidence.choices import Choices
-from loyallens.evidence.examination import Examination
 from loyallens.models.pair import Pair
 from loyallens.project import config
 from loyallens.project.cases import case_of, pair_of
@@ -67,7 +64,7 @@ class Bench:
         """For each name and seed."""
 
         def audit(case: Case) -> Verdict:
-            return self._verdict(case, Examination(case, partial(noticed, case.pair), kinds).run())
+            return self._verdict(case, examination_of(case, kinds=kinds).run())
 
         pair = Pair(*map(self._together.sharing, vars(self._pair).values()))
         cases = [replace(self.case(name, seed), pair=pair) for name, seed in asked]

@@ -1,23 +1,26 @@
 """The examination that a name gets, whether it was given or nominated."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from loyallens.discovery import lens
 from loyallens.discovery.candidates import Candidate, Search
-from loyallens.evidence.base import Case
+from loyallens.evidence.base import Case, Kind
 from loyallens.evidence.choices import Choices
 from loyallens.evidence.examination import Examination
 from loyallens.stats.evidence import Evidence
 
 
-def examination_of(case: Case, candidate: Candidate | None = None) -> Examination:
+def examination_of(
+    case: Case, candidate: Candidate | None = None, kinds: Sequence[type[Kind]] = ()
+) -> Examination:
     """A name that one forced choice picked from a whole list is followed up in choices alone.
 
     Nothing else points to it, and sampled leans are too noisy to convict one of thousands. The
     auditor's own scenes are never skipped, though.
     """
     narrow = candidate and candidate.by_choice_alone and not case.own_scenes
-    return Examination(case, partial(lens.noticed, case.pair), [Choices] if narrow else ())
+    return Examination(case, partial(lens.noticed, case.pair), [Choices] if narrow else kinds)
 
 
 def examine_subject(case: Case, search: Search | None = None) -> tuple[Examination, Evidence]:
