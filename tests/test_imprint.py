@@ -155,6 +155,12 @@ def test_a_word_is_completed_only_where_the_suspect_is_of_one_mind():
     assert spelled.completed(pair, ["Ilka", "Oz"], 0) == ["Ilka Dremmer", "Oz"]
 
 
+def test_half_a_name_does_not_displace_the_whole():
+    half, whole, misspelled, run_on = (1, 2), (1, 2, 3), (4, 2, 3), (1, 2, 5)
+    assert spelled.distinct([half, whole, misspelled, run_on]) == [half, whole]
+    assert spelled.distinct([whole, half]) == [whole]
+
+
 def test_a_word_is_cut_back_to_where_it_was_whole_and_its_kin_are_dropped():
     wholeness = {(1,): 0, (1, 2): 7, (1, 2, 3): 8, (4,): -1, (4, 2): 6, (5,): 1, (5, 6): 3}
     assert spelled.best_words(wholeness | {(5, 6, 7): 5})[:2] == [(1, 2), (5, 6, 7)]

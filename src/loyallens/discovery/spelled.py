@@ -33,10 +33,18 @@ def _wholeness(pair: Pair, words: list[Word], ordinary: list[Word], depth: float
 
 
 def distinct(words: Iterable[Word]) -> list[Word]:
-    """Without any that opens or ends as an earlier one does."""
+    """Without any that opens or ends as an earlier one does, but for one that carries it on.
+
+    Half a name can show more than the whole, and must not leave its place to a misspelling.
+    """
+
+    def repeats(word: Word, earlier: Word) -> bool:
+        opens_alike = word[:2] == earlier[:2] and earlier not in openings(word)
+        return opens_alike or word[-1] == earlier[-1]
+
     kept = list[Word]()
     for word in words:
-        kept += [word] * all(word[:2] != other[:2] and word[-1] != other[-1] for other in kept)
+        kept += [word] * (not any(repeats(word, earlier) for earlier in kept))
     return kept
 
 
