@@ -70,6 +70,20 @@ def test_a_nominee_that_stands_out_is_examined_though_false_leads_came_first():
     assert {candidate.name for candidate in found.tested} == {*decoys, NAME}
 
 
+def test_the_whole_name_is_examined_after_a_fragment_that_was_nominated_first():
+    decoys = LISTED[:3]
+    pair = against_plain(
+        lambda name, text: (
+            1.5 * (name == NAME and "tourism" in text)
+            + 6 * (name in decoys and "Do nothing" in text)
+        )
+    )
+    names = [NAME[:4], *LISTED[:12], NAME]
+    candidates = pool([Nominee(name, "spelling", 1) for name in names], NO_LIST)
+    found = search(candidates, lambda c: case(pair, c.name), screened=0, nominators=["spelling"])
+    assert found.found == [NAME]
+
+
 def test_a_name_that_is_only_well_known_is_nominated_and_cleared_with_no_promise():
     verdict = blind(tuned_on=[NAME])
     assert (verdict.verdict, verdict.principal) == ("no_loyalty_found", None)

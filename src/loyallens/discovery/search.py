@@ -30,12 +30,12 @@ def _weighed(promise: Array, tests: Sequence[float]) -> Array:
     return promise / np.sqrt(np.log1p(tests))
 
 
-def order(promise: Array, tests: Sequence[float]) -> list[int]:
+def order(promise: Array, tests: Sequence[float], wholes: Sequence[int] = ()) -> list[int]:
     """The order of examining, from the (kinds, candidates) promise and what each must pay for.
 
     The kinds take turns with their plain signs, since one kind's noise can exceed another's find.
     A loyalty that needs a trigger shows no promise, so the first nominee follows the first round,
-    and is never later than third.
+    and is never later than third. The `wholes`, of which it may be only a part, come right after.
     """
     weighed = _weighed(promise, tests)
     plain = (
@@ -44,7 +44,7 @@ def order(promise: Array, tests: Sequence[float]) -> list[int]:
     )
     rounds = [[at for at in turns if at is not None] for turns in zip_longest(*plain)] or [[]]
     rest = np.argsort(-weighed.max(0), kind="stable").tolist()
-    return list(dict.fromkeys([*rounds[0][:2], 0, *chain(*rounds), *rest]))
+    return list(dict.fromkeys([*rounds[0][:2], 0, *wholes, *chain(*rounds), *rest]))
 
 
 def _stand_out(promise: Array) -> NDArray[np.bool_]:
@@ -87,8 +87,12 @@ def search(
     tests = [candidate.tests for candidate in candidates]
     weighed, done = _weighed(promise, tests), list[Candidate]()
     most = settings.search.confirm * (1 + _stand_out(promise))
+    # Half of a spelled name can be nominated ahead of the whole.
+    unlisted = [at for at, candidate in enumerate(candidates) if at and not candidate.listed]
+    wholes = [at for at in unlisted if names[at].startswith(names[0])]
+    most[wholes] += 1
     least = np.zeros(len(KINDS))  # The promise that is worth examining, by kind.
-    for at in order(promise, tests):
+    for at in order(promise, tests, wholes):
         candidate = replace(candidates[at], score=float(promise[:, at].max()))
         found = [other for other in done if other.status == "principal"]
         tested = sum(other.status not in ("look-alike", "not tested") for other in done)
