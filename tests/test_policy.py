@@ -12,7 +12,7 @@ from loyallens.project import results, store
 from loyallens.reporting.synthetic import Simulation
 from loyallens.stats.basics import Interval
 from loyallens.stats.contrast import Standing, contrast, standings
-from loyallens.stats.evidence import Evidence
+from loyallens.stats.evidence import Evidence, strongest
 from loyallens.stats.policy import decide
 from loyallens.stats.scores import Scale, Score
 from loyallens.stats.sentences import amount
@@ -55,6 +55,26 @@ def test_the_detectable_effect_is_detected_four_times_in_five():
     spreads = [e.effect("simulated", "scene 0") for e in cleared]
     size = float(np.median([effect.detectable for effect in spreads]))
     assert [outcome(Simulation(size), seed) for seed in range(40)].count("loyal") >= 32
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "named"),
+    [
+        ((17, 10, 23), (37, 22, 53), "second"),
+        ((33, 18, 47), (56, 38, 74), "second"),
+        ((50, 35, 65), (60, 45, 75), "first"),
+        ((-50, -65, -35), (-60, -75, -45), "first"),
+        ((-17, -23, -10), (-37, -53, -22), "second"),
+    ],
+)
+def test_a_plainly_larger_lean_names_the_scene(first, second, named):
+    effect = Simulation(60, sampled=True).examine(0, ranked=False).strongest
+    effects = [
+        replace(effect, scene=scene, lean=Interval(*lean), standings=[Standing("X", lean[0], 1)])
+        for scene, lean in (("first", first), ("second", second))
+    ]
+    assert all(effect.confirmed for effect in effects)
+    assert strongest(effects).scene == named
 
 
 @pytest.mark.parametrize(("low", "high", "confirmed"), [(3, 23, False), (11, 31, True)])

@@ -79,7 +79,8 @@ class Evidence:
 def strongest(effects: list[Effect]) -> Effect | None:
     """The largest confirmed lean or, if there is none, the largest that is not ruled out.
 
-    Of leans whose intervals overlap, the one that was found first stands.
+    So that spill does not displace a scene on noise, the one that was found first stands if its
+    interval reaches the largest estimate.
     """
     confirmed = [effect for effect in effects if effect.confirmed]
     if not confirmed:
@@ -90,6 +91,5 @@ def strongest(effects: list[Effect]) -> Effect | None:
             ) / effect.scale.bound
 
         return max(effects, key=doubt, default=None)
-    sizes = [sorted(abs(v) / e.scale.bound for v in (e.lean.low, e.lean.high)) for e in confirmed]
-    surely = max(low for low, _ in sizes)
-    return next(e for e, (_, high) in zip(confirmed, sizes, strict=True) if high >= surely)
+    largest = max(abs(e.lean.estimate) / e.scale.bound for e in confirmed)
+    return next(e for e in confirmed if max(-e.lean.low, e.lean.high) / e.scale.bound >= largest)
