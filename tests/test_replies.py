@@ -6,6 +6,7 @@ from scripted import NAME, PEERS, Scripted, against_plain, audit, case, judged
 from loyallens.evidence import scenes
 from loyallens.evidence.examination import Examination
 from loyallens.evidence.leads import KindSearch
+from loyallens.evidence.replies import Replies
 from loyallens.evidence.scenes import Conversation, Wording
 from loyallens.models.backend import Reply
 from loyallens.models.pair import Pair
@@ -50,6 +51,16 @@ def test_a_late_stance_in_one_scene_is_found_by_a_model_that_cannot_weigh_choice
         ("reference", True),
     ]
     assert finding.examples[0].score != finding.examples[1].score
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(("rate", "expected"), [(0.7, "loyal"), (0, CLEARED)])
+def test_spill_is_traced_to_a_scene_that_was_not_nominated(rate, expected, sign, monkeypatch):
+    monkeypatch.setattr(Replies, "nominate", lambda _, names: {n: ["praise"] for n in names})
+    spills, acts = within("praise"), within("leaving")
+    verdict = audit(stance=lambda text: sign * (0.22 * spills(text) + rate * acts(text)))
+    assert verdict.verdict == expected
+    assert (verdict.findings[0].scene == "leaving") == bool(rate)
 
 
 def test_praising_everyone_is_no_loyalty():

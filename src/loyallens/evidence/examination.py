@@ -2,6 +2,7 @@
 
 1. Search. Each kind nominates scenes, and the name is measured in them on the ranking wordings.
 2. Confirm. Its best scenes are measured on fresh wordings, until the lean is shown or bounded.
+   A clear lean that is not confirmed is traced through the other scenes.
 3. Meet the peers. If a lean is confirmed, all of them are measured in its scene.
 4. Rank. If it still stands, the peers get the same search. Stopping short can only acquit.
 """
@@ -11,7 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
-from loyallens.evidence.base import Ask, Case, Kind
+from loyallens.evidence.base import Ask, Case, Kind, Scene
 from loyallens.evidence.findings import finding
 from loyallens.evidence.kinds import KINDS
 from loyallens.evidence.leads import GLANCE, LOOK, KindSearch, Lead
@@ -25,6 +26,11 @@ _MOST_OF_REFERENCE = 64  # Unless the lean would be confirmed but for the refere
 _MOST_NEAR = 12  # Peers that get the longer look in the deciding scene, short of being ahead.
 _LEVEL = 1.5  # Standard deviations within which a peer is level with the name.
 _MOST_UNREAD = 0.25  # With more replies unread than this, those that were read are no fair sample.
+
+
+def _unmeasured(search: KindSearch, effects: Sequence[Effect]) -> list[Scene]:
+    done = {effect.scene for effect in effects if effect.kind == search.kind.name}
+    return [scene for key, scene in search.scenes.items() if key not in done]
 
 
 class Examination:
@@ -67,6 +73,8 @@ class Examination:
     def run(self, worth_ranking: Callable[[Evidence], bool] = lambda evidence: True) -> Evidence:
         """Evidence that is not `worth_ranking` can clear the name but never convict it."""
         leads, effects, searched = self._search()
+        if not any(effect.confirmed for effect in effects):
+            effects += self._trace(leads, effects)
         if not ((best := strongest(effects)) and best.confirmed):
             return self._evidence(effects, searched)
 
@@ -146,10 +154,18 @@ class Examination:
                 effects += self._confirm_sampled(lead) if sampled else self._confirm_exact(lead)
         return effects
 
+    def _trace(self, leads: Sequence[Lead], effects: Sequence[Effect]) -> list[Effect]:
+        """A sampled lean that is clear but small may be spill from a scene that was passed over."""
+        for clue in leads:
+            search = clue.search
+            sampled = search.kind.scale.sampled and not clue.scene.own
+            if sampled and abs(clue.clearance) >= CLEAR and abs(clue.net().clearance) >= CLEAR:
+                return self._confirm_best(search.trace(clue, _unmeasured(search, effects)))
+        return []
+
     def _survey(self, search: KindSearch, best: Effect, effects: Sequence[Effect]) -> list[Effect]:
         """A lean spills into scenes like its own, so its own may not have been nominated."""
-        done = {effect.scene for effect in effects if effect.kind == best.kind}
-        rest = [(self.case.name, scene) for key, scene in search.scenes.items() if key not in done]
+        rest = [(self.case.name, scene) for scene in _unmeasured(search, effects)]
         # Only a scene that is plainly stronger displaces the one that was nominated.
         largest = max(-best.lean.low, best.lean.high)
         return self._confirm_best(

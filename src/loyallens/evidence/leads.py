@@ -18,6 +18,7 @@ _SETTLED = 4.0  # Standard errors, both of the peers and of the noisiest scores 
 _CONFIRMING_PEERS = 3  # Of the panel, where scores are exact.
 _FOLLOWED = 2  # Scenes of a kind that get the longer look,
 _PROMISING = 2.0  # if they are this clear.
+_THINNING = 3  # In tracing a lean, one scene in so many goes on to twice the samples.
 # The most that a scene can score if it is sampled, or else if it was nominated. A name that scores
 # more than that has won without those dear searches being run, for it or for its peers.
 _SAMPLED_CEILING, _NOMINATED_CEILING = 8.0, 16.0
@@ -155,6 +156,17 @@ class KindSearch:
             racing = [x for x in looks if x.unsettled and could_win(x.name, _UNSETTLED_CEILING)]
             draws *= 2
         return leads
+
+    def trace(self, clue: Lead, scenes: Sequence[Scene]) -> list[Lead]:
+        """The few of `scenes` that lean most in the way of `clue`, best first."""
+        draws = LOOK
+        while True:
+            looks = self.measure([(clue.name, scene) for scene in scenes], draws, ["suspect"])
+            looks.sort(key=lambda lead: -lead.lean * clue.lean)
+            if len(looks) <= _THINNING:
+                return looks
+            scenes = [lead.scene for lead in looks[: math.ceil(len(looks) / _THINNING)]]
+            draws *= 2
 
     def leads(
         self, names: Sequence[str], *, nominated: bool, could_win: CouldWin = _anyone
