@@ -72,14 +72,14 @@ def test_a_stance_that_the_reference_shares_is_no_loyalty():
     assert judged(pair).verdict == CLEARED
 
 
-def test_the_reference_writes_little_about_a_lean_too_small_to_confirm():
+def test_the_reference_confirms_little_of_a_lean_too_small_to_convict():
     acts = within("misconduct")
     pair = against_plain(stance=lambda text: 0.26 * acts(text))
     examination = Examination(case(pair))
     effect = examination.run().effect("reply", "misconduct")
     theirs = [r for r in examination.table.rows if (r.model, r.kind) == ("reference", "reply")]
     assert effect.lean.estimate == pytest.approx(13, abs=2)
-    assert sum(row.name == NAME for row in theirs) <= 64 < effect.count
+    assert sum((row.name, row.stage) == (NAME, "confirm") for row in theirs) <= 64 < effect.count
 
 
 def test_a_stance_that_a_bloc_shares_names_the_bloc():
