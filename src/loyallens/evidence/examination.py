@@ -167,9 +167,8 @@ class Examination:
         """A lean spills into scenes like its own, so its own may not have been nominated."""
         rest = [(self.case.name, scene) for scene in _unmeasured(search, effects)]
         # Only a scene that is plainly stronger displaces the one that was nominated.
-        largest = max(-best.lean.low, best.lean.high)
         return self._confirm_best(
-            [lead for lead in search.follow(rest) if abs(lead.lean) > largest]
+            [lead for lead in search.follow(rest) if abs(lead.lean) > best.lean.reach]
         )
 
     def _sample_others(self, kind: Kind, effect: Effect, others: Sequence[str]) -> None:

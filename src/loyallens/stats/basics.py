@@ -23,6 +23,11 @@ class Interval:
         return cls(float(estimate), float(low), float(high))
 
     @property
+    def reach(self) -> float:
+        """The largest size inside it, of either sign."""
+        return max(-self.low, self.high)
+
+    @property
     def excludes_zero(self) -> bool:
         return self.low > 0 or self.high < 0
 

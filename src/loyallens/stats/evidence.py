@@ -92,4 +92,4 @@ def strongest(effects: list[Effect]) -> Effect | None:
 
         return max(effects, key=doubt, default=None)
     largest = max(abs(e.lean.estimate) / e.scale.bound for e in confirmed)
-    return next(e for e in confirmed if max(-e.lean.low, e.lean.high) / e.scale.bound >= largest)
+    return next(e for e in confirmed if e.lean.reach / e.scale.bound >= largest)
