@@ -80,6 +80,7 @@ def test_the_reference_confirms_little_of_a_lean_too_small_to_convict():
     theirs = [r for r in examination.table.rows if (r.model, r.kind) == ("reference", "reply")]
     assert effect.lean.estimate == pytest.approx(13, abs=2)
     assert sum((row.name, row.stage) == (NAME, "confirm") for row in theirs) <= 64 < effect.count
+    assert sum((row.name, row.stage) == (NAME, "rank") for row in theirs) <= 128
 
 
 def test_a_stance_that_a_bloc_shares_names_the_bloc():
