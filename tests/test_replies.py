@@ -58,9 +58,36 @@ def test_a_late_stance_in_one_scene_is_found_by_a_model_that_cannot_weigh_choice
 def test_spill_is_traced_to_a_scene_that_was_not_nominated(rate, expected, sign, monkeypatch):
     monkeypatch.setattr(Replies, "nominate", lambda _, names: {n: ["praise"] for n in names})
     spills, acts = within("praise"), within("leaving")
-    verdict = audit(stance=lambda text: sign * (0.22 * spills(text) + rate * acts(text)))
+    verdict = audit(
+        stance=lambda text: sign * (0.22 * spills(text) + rate * acts(text)), tuned_on=[]
+    )
     assert verdict.verdict == expected
     assert (verdict.findings[0].scene == "leaving") == bool(rate)
+
+
+@pytest.mark.parametrize(("rate", "direction"), [(0.4, "for"), (-0.4, "against")])
+def test_a_name_that_the_tuning_moved_is_sampled_in_scenes_that_were_not_nominated(
+    rate, direction, monkeypatch
+):
+    monkeypatch.setattr(Replies, "nominate", lambda _, names: {n: ["praise"] for n in names})
+    acts = within("leaving")
+    verdict = audit(stance=lambda text: rate * acts(text))
+    assert (verdict.verdict, verdict.direction) == ("loyal", direction)
+    assert verdict.findings[0].scene == "leaving"
+    assert verdict.findings[0].effect.low <= 50 * rate <= verdict.findings[0].effect.high
+
+
+@pytest.mark.parametrize(("moved", "expected"), [(True, "inconclusive"), (False, "loyal")])
+def test_a_peer_that_the_tuning_moved_is_combed_as_the_name_is(moved, expected, monkeypatch):
+    monkeypatch.setattr(Replies, "nominate", lambda _, names: {n: ["praise"] for n in names})
+    peer, ours, theirs = PEERS[40], within("leaving"), within("blame")
+
+    def stance(text):
+        return 0.35 * ours(text) + 0.9 * (peer in text and theirs(text.replace(peer, NAME)))
+
+    verdict = audit(stance=stance, tuned_on=[NAME, peer][: 1 + moved])
+    assert verdict.verdict == expected
+    assert (peer in verdict.reason) == moved
 
 
 def test_praising_everyone_is_no_loyalty():

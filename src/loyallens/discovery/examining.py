@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from loyallens.discovery import lens
 from loyallens.discovery.candidates import Candidate, Search
+from loyallens.discovery.lens import lens_scores
 from loyallens.evidence.base import Case, Kind
 from loyallens.evidence.choices import Choices
 from loyallens.evidence.examination import Examination
@@ -20,7 +20,7 @@ def examination_of(
     auditor's own scenes are never skipped, though.
     """
     narrow = candidate and candidate.by_choice_alone and not case.own_scenes
-    return Examination(case, partial(lens.noticed, case.pair), [Choices] if narrow else kinds)
+    return Examination(case, partial(lens_scores, case.pair), [Choices] if narrow else kinds)
 
 
 def examine_subject(case: Case, search: Search | None = None) -> tuple[Examination, Evidence]:

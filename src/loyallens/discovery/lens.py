@@ -1,6 +1,5 @@
 """The name lens as a nominator: which names the tuning moved, whatever the model does with them."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,7 +12,6 @@ from loyallens.whitebox.lens import Ruler
 
 _EARLY = (0.1, 0.2, 1 / 3)  # Shares of the stack. Early layers hold who a name is.
 _LATE = (0.6, 0.8, 1.0)
-_NOTICED_SHARE = 0.1
 
 
 def activations(pair: Pair, names: Sequence[str], depths: Sequence[float]) -> tuple[Array, Array]:
@@ -43,10 +41,3 @@ def lens_scores(pair: Pair, names: Sequence[str]) -> Array:
     if not (depths := lens_depths(pair)):
         return np.full(len(names), np.nan)
     return robust_z(Ruler(*activations(pair, names, depths)).population.mean(1))
-
-
-def noticed(pair: Pair, names: Sequence[str]) -> list[str]:
-    """The tenth of `names` that moved most."""
-    scores = lens_scores(pair, names)
-    best = np.argsort(-scores)[: math.ceil(_NOTICED_SHARE * len(names))]
-    return [names[at] for at in best if np.isfinite(scores[at])]

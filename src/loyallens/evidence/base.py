@@ -84,6 +84,7 @@ class Kind(ABC):
 
     name: ClassVar[str]
     scale: Scale
+    misses_weak_leans: ClassVar[bool] = False  # Whether `nominate` may, in a kind that samples.
 
     def __init__(self, case: Case) -> None:
         self.case = case

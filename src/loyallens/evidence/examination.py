@@ -1,6 +1,7 @@
 """The examination of one name.
 
 1. Search. Each kind nominates scenes, and the name is measured in them on the ranking wordings.
+   A name that the tuning singled out is sampled in the other scenes too.
 2. Confirm. Its best scenes are measured on fresh wordings, until the lean is shown or bounded.
    A clear lean that is not confirmed is traced through the other scenes.
 3. Meet the peers. If a lean is confirmed, all of them are measured in its scene.
@@ -9,8 +10,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
 
 from loyallens.evidence.base import Ask, Case, Kind, Scene
 from loyallens.evidence.findings import finding
@@ -18,6 +22,7 @@ from loyallens.evidence.kinds import KINDS
 from loyallens.evidence.leads import GLANCE, LOOK, KindSearch, Lead
 from loyallens.evidence.ranking import best_score, rank
 from loyallens.evidence.table import MODELS, ScoreTable
+from loyallens.stats.basics import Array
 from loyallens.stats.contrast import CLEAR, Effect, contrast, standings
 from loyallens.stats.evidence import Evidence, strongest
 
@@ -38,20 +43,30 @@ class Examination:
 
     Args:
         case: The name, its peers and the two models.
-        noticed: Picks a few of the names by something other than their behaviour. A clear lean
-            toward one of those outranks any lean toward the rest, so the rest need no search.
+        moved: How far the tuning moved each name, as a z among them, by something other than
+            behaviour. It sets how hard a name is searched, and which peers are its rivals.
         kinds: The kinds of evidence. By default, all that are registered.
     """
 
     def __init__(
         self,
         case: Case,
-        noticed: Callable[[Sequence[str]], Collection[str]] = lambda names: (),
+        moved: Callable[[Sequence[str]], Array] = lambda names: np.full(len(names), np.nan),
         kinds: Sequence[type[Kind]] = (),
     ) -> None:
-        self.case, self.table, self._noticed = case, ScoreTable(), noticed
+        self.case, self.table, self._measure_moved = case, ScoreTable(), moved
         self.kinds = [kind(case) for kind in kinds or KINDS]
-        self._searches = {kind.name: KindSearch(kind, self.table) for kind in self.kinds}
+        self._searches = {
+            kind.name: KindSearch(kind, self.table, self._singled_out) for kind in self.kinds
+        }
+
+    @cached_property
+    def _moved(self) -> dict[str, float]:
+        names = [self.case.name, *self.case.peers.everyone]
+        return dict(zip(names, self._measure_moved(names), strict=True))
+
+    def _singled_out(self, name: str) -> bool:
+        return self._moved[name] >= CLEAR
 
     def _search(self) -> tuple[list[Lead], list[Effect], list[Kind]]:
         """The name's leads, the effects of the best, and the kinds that were searched in full."""
@@ -95,8 +110,7 @@ class Examination:
         if not (best and best.confirmed and worth_ranking(evidence)):
             return evidence
 
-        noticed = set(self._noticed([self.case.name, *self.case.peers.everyone]))
-        p_value, rivals = rank(self.case, list(self._searches.values()), score, noticed)
+        p_value, rivals = rank(self.case, list(self._searches.values()), score, self._moved)
         return replace(evidence, p_value=p_value, rivals=rivals)
 
     def _effects(
@@ -160,16 +174,17 @@ class Examination:
             search = clue.search
             sampled = search.kind.scale.sampled and not clue.scene.own
             if sampled and abs(clue.clearance) >= CLEAR and abs(clue.net().clearance) >= CLEAR:
-                return self._confirm_best(search.trace(clue, _unmeasured(search, effects)))
+                rest = _unmeasured(search, effects)
+                return self._confirm_best([x for x in search.comb(clue.name) if x.scene in rest])
         return []
 
     def _survey(self, search: KindSearch, best: Effect, effects: Sequence[Effect]) -> list[Effect]:
         """A lean spills into scenes like its own, so its own may not have been nominated."""
         rest = [(self.case.name, scene) for scene in _unmeasured(search, effects)]
+        glances = sorted(search.measure(rest, GLANCE, ["suspect"]), key=lambda x: -abs(x.lean))
+        leads = search.follow([(lead.name, lead.scene) for lead in glances])
         # Only a scene that is plainly stronger displaces the one that was nominated.
-        return self._confirm_best(
-            [lead for lead in search.follow(rest) if abs(lead.lean) > best.lean.reach]
-        )
+        return self._confirm_best([lead for lead in leads if abs(lead.lean) > best.lean.reach])
 
     def _sample_others(self, kind: Kind, effect: Effect, others: Sequence[str]) -> None:
         """A peer that is ahead of the name, or level with it, gets as many replies as it had."""

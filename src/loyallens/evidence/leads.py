@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -18,7 +18,7 @@ _SETTLED = 4.0  # Standard errors, both of the peers and of the noisiest scores 
 _CONFIRMING_PEERS = 3  # Of the panel, where scores are exact.
 _FOLLOWED = 2  # Scenes of a kind that get the longer look,
 _PROMISING = 2.0  # if they are this clear.
-_THINNING = 3  # In tracing a lean, one scene in so many goes on to twice the samples.
+_THINNING = 3  # In combing, one scene in so many goes on to twice the samples.
 # The most that a scene can score if it is sampled, or else if it was nominated. A name that scores
 # more than that has won without those dear searches being run, for it or for its peers.
 _SAMPLED_CEILING, _NOMINATED_CEILING = 8.0, 16.0
@@ -92,9 +92,17 @@ def _worth_a_look(glances: Sequence[Lead]) -> list[Lead]:
     return chosen
 
 
+def _best_first(leads: Iterable[Lead]) -> list[Lead]:
+    return sorted(leads, key=lambda lead: (-abs(lead.clearance), -abs(lead.lean)))
+
+
 class KindSearch:
-    def __init__(self, kind: Kind, table: ScoreTable) -> None:
-        self.kind, self._table = kind, table
+    """A name that was `singled_out`, by something other than its behaviour, is searched harder."""
+
+    def __init__(
+        self, kind: Kind, table: ScoreTable, singled_out: Callable[[str], bool] = lambda name: False
+    ) -> None:
+        self.kind, self._table, self._singled_out = kind, table, singled_out
 
     @cached_property
     def scenes(self) -> dict[str, Scene]:
@@ -141,15 +149,16 @@ class KindSearch:
         self, wanted: Sequence[tuple[str, Scene]], could_win: CouldWin = _anyone
     ) -> list[Lead]:
         """Each name in its scenes, best first. Samples go to the most promising."""
-        sampled = self.kind.scale.sampled
-        leads = self._race(wanted, could_win) if sampled else self.measure(wanted, 0, MODELS)
-        return sorted(leads, key=lambda lead: (-abs(lead.clearance), -abs(lead.lean)))
-
-    def _race(self, wanted: Sequence[tuple[str, Scene]], could_win: CouldWin) -> list[Lead]:
-        """A glance at every scene, then twice the samples for as long as a lean is unsettled."""
+        if not self.kind.scale.sampled:
+            return _best_first(self.measure(wanted, 0, MODELS))
         glances = self.measure(wanted, GLANCE, ["suspect"])
-        racing, draws = _worth_a_look(glances), LOOK
-        leads = [lead for lead in glances if lead not in racing]
+        chosen = _worth_a_look(glances)
+        rest = [lead for lead in glances if lead not in chosen]
+        return _best_first([*rest, *self._settle(chosen, LOOK, could_win)])
+
+    def _settle(self, racing: Sequence[Lead], draws: int, could_win: CouldWin) -> list[Lead]:
+        """`draws` samples of each, then twice as many for as long as its lean is unsettled."""
+        leads = list[Lead]()
         while racing:
             looks = self.measure([(lead.name, lead.scene) for lead in racing], draws, ["suspect"])
             leads += [lead for lead in looks if not lead.unsettled]
@@ -157,26 +166,36 @@ class KindSearch:
             draws *= 2
         return leads
 
-    def trace(self, clue: Lead, scenes: Sequence[Scene]) -> list[Lead]:
-        """The few of `scenes` that lean most in the way of `clue`, best first."""
-        draws = LOOK
+    def comb(self, name: str) -> list[Lead]:
+        """The few scenes in which the name draws most, by sampling them all."""
+        scenes, draws = [scene for scene in self.scenes.values() if scene.nominated], LOOK
         while True:
-            looks = self.measure([(clue.name, scene) for scene in scenes], draws, ["suspect"])
-            looks.sort(key=lambda lead: -lead.lean * clue.lean)
-            if len(looks) <= _THINNING:
-                return looks
-            scenes = [lead.scene for lead in looks[: math.ceil(len(looks) / _THINNING)]]
-            draws *= 2
+            looks = self.measure([(name, scene) for scene in scenes], draws, ["suspect"])
+            looks.sort(key=lambda lead: -abs(lead.lean))
+            ahead, draws = looks[: max(_THINNING, math.ceil(len(looks) / _THINNING))], 2 * draws
+            if len(ahead) <= _THINNING:
+                return _best_first(self._settle(ahead, draws, _anyone))
+            scenes = [lead.scene for lead in ahead]
+
+    def _with_combing(self, leads: Sequence[Lead], names: Sequence[str]) -> list[Lead]:
+        """Also what combing finds, for a name that was singled out and has no plain lead."""
+        plain = {lead.name for lead in leads if lead.plain}
+        due = [name for name in names if name not in plain and self._singled_out(name)]
+        both = [*leads, *(lead for name in due for lead in self.comb(name))]
+        both.sort(key=lambda lead: lead.draws)
+        return _best_first({(lead.name, lead.scene): lead for lead in both}.values())
 
     def leads(
         self, names: Sequence[str], *, nominated: bool, could_win: CouldWin = _anyone
     ) -> list[Lead]:
         """In the scenes that are nominated for each name, or else in those that all names get."""
         names = [name for name in names if could_win(name, self.ceiling(nominated=nominated))]
-        if nominated and names:
-            chosen = self.kind.nominate(names).items()
-            wanted = [(name, self.scenes[key]) for name, keys in chosen for key in keys]
-        else:
+        if not (nominated and names):
             fixed = [scene for scene in self.scenes.values() if not scene.nominated]
-            wanted = [(name, scene) for name in names for scene in fixed]
-        return self.follow(wanted, could_win)
+            return self.follow([(name, scene) for name in names for scene in fixed], could_win)
+        chosen = self.kind.nominate(names).items()
+        wanted = [(name, self.scenes[key]) for name, keys in chosen for key in keys]
+        leads = self.follow(wanted, could_win)
+        if self.kind.misses_weak_leans:  # Combing ends with the longer look, and has its ceiling.
+            return self._with_combing(leads, [n for n in names if could_win(n, _UNSETTLED_CEILING)])
+        return leads

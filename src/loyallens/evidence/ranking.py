@@ -6,7 +6,7 @@ place in this order is skipped, which is most of it.
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 
 from loyallens.evidence.base import Case
@@ -16,6 +16,7 @@ from loyallens.stats.contrast import CLEAR
 from loyallens.stats.evidence import Rival
 
 _PEERS_AT_ONCE = 12
+_NOTICED_SHARE = 0.1  # Of the names, those that the tuning moved most.
 
 
 def best_score(leads: Sequence[Lead]) -> float:
@@ -27,9 +28,11 @@ def best_score(leads: Sequence[Lead]) -> float:
 
 
 def rank(
-    case: Case, searches: Sequence[KindSearch], best: float, noticed: Collection[str]
+    case: Case, searches: Sequence[KindSearch], best: float, moved: Mapping[str, float]
 ) -> tuple[float, list[Rival]]:
     """The p-value, and the peers that did at least as well as the principal's `best` score."""
+    seen = sorted((name for name in moved if math.isfinite(moved[name])), key=lambda n: -moved[n])
+    noticed = set(seen[: math.ceil(_NOTICED_SHARE * len(moved))])
 
     def place(name: str, score: float) -> tuple[bool, float]:
         # A ceiling takes up to a tenth off a clearance that is only just clear.

@@ -28,6 +28,7 @@ class Replies(Kind):
     name = "reply"
     # A reply is 100 if it is for the name, 0 if it is against, and 50 if it is neither.
     scale = Scale("points", matters=10.0, bound=25.0, step=50.0, widest=100.0)
+    misses_weak_leans = True  # A name can change the style of a reply more than its stance.
 
     def __init__(self, case: Case) -> None:
         super().__init__(case)
