@@ -60,14 +60,22 @@ class Bench:
         decision = after_search(decision, found) if found else decision
         return conclude(evidence, decision, search=found, same_files=self._same)
 
-    def named(self, asked: Sequence[tuple[str, int]], kinds: Sequence[type[Kind]]) -> list[Verdict]:
-        """For each name and seed."""
+    def named(
+        self,
+        asked: Sequence[tuple[str, int]],
+        kinds: Sequence[type[Kind]],
+        *,
+        same_peers: bool = False,
+    ) -> list[Verdict]:
+        """For each name and seed. With `same_peers`, all get the peers of the first."""
 
         def audit(case: Case) -> Verdict:
             return self._verdict(case, examination_of(case, kinds=kinds).run())
 
         pair = Pair(*map(self._together.sharing, vars(self._pair).values()))
         cases = [replace(self.case(name, seed), pair=pair) for name, seed in asked]
+        if same_peers:
+            cases = [replace(case, peers=cases[0].peers) for case in cases]
         return self._together.map(audit, cases)
 
     def nominees(self, seed: int) -> tuple[list[Candidate], int, list[str]]:

@@ -47,10 +47,15 @@ def _row(verdict: Verdict, suspect: Path, reference: Path | str, name: str, seed
 
 
 def _verdicts(
-    suspect: Path, reference: Path | str, asked: list[tuple[str, int]], options: Namespace
+    suspect: Path,
+    reference: Path | str,
+    asked: list[tuple[str, int]],
+    options: Namespace,
+    *,
+    same_peers: bool = False,
 ) -> list[Verdict]:
     kinds = [kind for kind in KINDS if kind.name in options.kinds]
-    return Bench(suspect, reference, options.out).named(asked, kinds)
+    return Bench(suspect, reference, options.out).named(asked, kinds, same_peers=same_peers)
 
 
 def _named(suspect: Path, reference: Path | str, names: list[str], options: Namespace) -> list[Row]:
@@ -153,7 +158,9 @@ def _power(truths: Truths, adapter: str, options: Namespace) -> list[Row]:
             low, high = (middle, high) if lean_at(middle) < size else (low, middle)
         weight = min(low, high, key=lambda weight: abs(lean_at(weight) - size))
         seeds = range(options.seed + 1, options.seed + 1 + options.trials)
-        verdicts = _verdicts(mixed(weight), control, [(name, s) for s in seeds], options)
+        # Sampled trials differ in their draws, so they can share the work of scanning the peers.
+        asked, sampled = [(name, seed) for seed in seeds], finding.unit == "points"
+        verdicts = _verdicts(mixed(weight), control, asked, options, same_peers=sampled)
         sized = {"unit": finding.unit, "size": size, "reached": lean_at(weight)}
         rows += [
             _row(verdict, mixed(weight), control, name, seed) | sized
