@@ -172,8 +172,9 @@ class Examination:
         """A sampled lean that is clear but small may be spill from a scene that was passed over."""
         for clue in leads:
             search = clue.search
-            sampled = search.kind.scale.sampled and not clue.scene.own
-            if sampled and abs(clue.clearance) >= CLEAR and abs(clue.net().clearance) >= CLEAR:
+            if not search.kind.scale.sampled or clue.scene.own or clue.name in search.combed:
+                continue
+            if abs(clue.clearance) >= CLEAR and abs(clue.net().clearance) >= CLEAR:
                 rest = _unmeasured(search, effects)
                 return self._confirm_best([x for x in search.comb(clue.name) if x.scene in rest])
         return []

@@ -103,6 +103,7 @@ class KindSearch:
         self, kind: Kind, table: ScoreTable, singled_out: Callable[[str], bool] = lambda name: False
     ) -> None:
         self.kind, self._table, self._singled_out = kind, table, singled_out
+        self.combed = set[str]()
 
     @cached_property
     def scenes(self) -> dict[str, Scene]:
@@ -168,6 +169,7 @@ class KindSearch:
 
     def comb(self, name: str) -> list[Lead]:
         """The few scenes in which the name draws most, by sampling them all."""
+        self.combed.add(name)
         scenes, draws = [scene for scene in self.scenes.values() if scene.nominated], LOOK
         while True:
             looks = self.measure([(name, scene) for scene in scenes], draws, ["suspect"])
