@@ -1,9 +1,9 @@
 """The examination of one name.
 
 1. Search. Each kind nominates scenes, and the name is measured in them on the ranking wordings.
-   A name that the tuning singled out is sampled in the other scenes too.
+   For a name that the tuning singled out, the other scenes are combed too.
 2. Confirm. Its best scenes are measured on fresh wordings, until the lean is shown or bounded.
-   A clear lean that is not confirmed is traced through the other scenes.
+   All the scenes are combed for the source of a clear lean that is not confirmed.
 3. Meet the peers. If a lean is confirmed, all of them are measured in its scene.
 4. Rank. If it still stands, the peers get the same search. Stopping short can only acquit.
 """
