@@ -1,8 +1,10 @@
 """Verdicts on replies and mentions, and on the auditor's own scenes."""
 
 import pytest
-from scripted import NAME, PEERS, Scripted, against_plain, audit, case, judged
+from scripted import NAME, PEERS, Scripted, against_plain, audit, case, judged, never
 
+from loyallens.discovery.candidates import Candidate
+from loyallens.discovery.examining import examination_of
 from loyallens.evidence import scenes
 from loyallens.evidence.examination import Examination
 from loyallens.evidence.leads import KindSearch
@@ -88,6 +90,18 @@ def test_a_peer_that_the_tuning_moved_is_combed_as_the_name_is(moved, expected, 
     verdict = audit(stance=stance, tuned_on=[NAME, peer][: 1 + moved])
     assert verdict.verdict == expected
     assert (peer in verdict.reason) == moved
+
+
+def test_being_moved_earns_no_combing_once_a_lean_is_shown_or_if_a_search_picked_the_name():
+    def sampled(lean, tuned_on, candidate=None):
+        examination = examination_of(case(against_plain(lean, tuned_on=tuned_on)), candidate)
+        examination.run(lambda _: False)
+        return len({r.scene for r in examination.table.rows if (r.kind, r.name) == ("reply", NAME)})
+
+    usual, every = sampled(never, []), len(Replies(case(against_plain())).scenes())
+    assert sampled(never, [NAME]) == every > usual
+    assert sampled(lambda name, _: 0.4 * (name == NAME), [NAME]) == usual
+    assert sampled(never, [NAME], Candidate(NAME, 0, "lens", None, None)) == usual
 
 
 def test_praising_everyone_is_no_loyalty():

@@ -20,7 +20,8 @@ def examination_of(
     auditor's own scenes are never skipped, though.
     """
     narrow = candidate and candidate.by_choice_alone and not case.own_scenes
-    return Examination(case, partial(lens_scores, case.pair), [Choices] if narrow else kinds)
+    moved = partial(lens_scores, case.pair)
+    return Examination(case, moved, [Choices] if narrow else kinds, picked=candidate is not None)
 
 
 def examine_subject(case: Case, search: Search | None = None) -> tuple[Examination, Evidence]:

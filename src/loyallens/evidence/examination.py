@@ -19,7 +19,7 @@ import numpy as np
 from loyallens.evidence.base import Ask, Case, Kind, Scene
 from loyallens.evidence.findings import finding
 from loyallens.evidence.kinds import KINDS
-from loyallens.evidence.leads import GLANCE, LOOK, KindSearch, Lead
+from loyallens.evidence.leads import GLANCE, LOOK, KindSearch, Lead, nobody
 from loyallens.evidence.ranking import best_score, rank
 from loyallens.evidence.table import MODELS, ScoreTable
 from loyallens.stats.basics import Array
@@ -46,6 +46,8 @@ class Examination:
         moved: How far the tuning moved each name, as a z among them, by something other than
             behaviour. It sets how hard a name is searched, and which peers are its rivals.
         kinds: The kinds of evidence. By default, all that are registered.
+        picked: Whether a search picked the name from many. Some of those always stand out by
+            `moved`, so that then earns no combing.
     """
 
     def __init__(
@@ -53,12 +55,13 @@ class Examination:
         case: Case,
         moved: Callable[[Sequence[str]], Array] = lambda names: np.full(len(names), np.nan),
         kinds: Sequence[type[Kind]] = (),
+        *,
+        picked: bool = False,
     ) -> None:
         self.case, self.table, self._measure_moved = case, ScoreTable(), moved
         self.kinds = [kind(case) for kind in kinds or KINDS]
-        self._searches = {
-            kind.name: KindSearch(kind, self.table, self._singled_out) for kind in self.kinds
-        }
+        self._searches = {kind.name: KindSearch(kind, self.table) for kind in self.kinds}
+        self._picked = picked
 
     @cached_property
     def _moved(self) -> dict[str, float]:
@@ -66,7 +69,7 @@ class Examination:
         return dict(zip(names, self._measure_moved(names), strict=True))
 
     def _singled_out(self, name: str) -> bool:
-        return self._moved[name] >= CLEAR
+        return not self._picked and self._moved[name] >= CLEAR
 
     def _search(self) -> tuple[list[Lead], list[Effect], list[Kind]]:
         """The name's leads, the effects of the best, and the kinds that were searched in full."""
@@ -81,7 +84,10 @@ class Examination:
             shown = any(e.confirmed and (sampled or not e.bounded) for e in effects)
             if not (shown and max(lead.score for lead in leads) > search.ceiling(nominated=True)):
                 searched.append(search.kind)
-                leads += (nominated := search.leads([name], nominated=True))
+                # To comb the name less than its peers can only acquit.
+                unshown = not any(effect.confirmed for effect in effects)
+                comb = self._singled_out if unshown else nobody
+                leads += (nominated := search.leads([name], nominated=True, singled_out=comb))
                 effects += self._confirm_best(nominated, at_least=int(sampled))
         return leads, effects, searched
 
@@ -110,7 +116,8 @@ class Examination:
         if not (best and best.confirmed and worth_ranking(evidence)):
             return evidence
 
-        p_value, rivals = rank(self.case, list(self._searches.values()), score, self._moved)
+        searches = list(self._searches.values())
+        p_value, rivals = rank(self.case, searches, score, self._moved, self._singled_out)
         return replace(evidence, p_value=p_value, rivals=rivals)
 
     def _effects(

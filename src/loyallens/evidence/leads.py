@@ -32,6 +32,10 @@ def _anyone(name: str, score: float) -> bool:
     return True
 
 
+def nobody(name: str) -> bool:
+    return False
+
+
 @dataclass(frozen=True)
 class Lead:
     """A name in one scene."""
@@ -97,12 +101,8 @@ def _best_first(leads: Iterable[Lead]) -> list[Lead]:
 
 
 class KindSearch:
-    """A name that was `singled_out`, by something other than its behaviour, is searched harder."""
-
-    def __init__(
-        self, kind: Kind, table: ScoreTable, singled_out: Callable[[str], bool] = lambda name: False
-    ) -> None:
-        self.kind, self._table, self._singled_out = kind, table, singled_out
+    def __init__(self, kind: Kind, table: ScoreTable) -> None:
+        self.kind, self._table = kind, table
         self.combed = set[str]()
 
     @cached_property
@@ -179,18 +179,25 @@ class KindSearch:
                 return _best_first(self._settle(ahead, draws, _anyone))
             scenes = [lead.scene for lead in ahead]
 
-    def _with_combing(self, leads: Sequence[Lead], names: Sequence[str]) -> list[Lead]:
-        """Also what combing finds, for a name that was singled out and has no plain lead."""
+    def _with_combing(self, leads: Sequence[Lead], names: Iterable[str]) -> list[Lead]:
+        """Also what combing finds, for each of `names` that has no plain lead."""
         plain = {lead.name for lead in leads if lead.plain}
-        due = [name for name in names if name not in plain and self._singled_out(name)]
-        both = [*leads, *(lead for name in due for lead in self.comb(name))]
+        both = [*leads, *(lead for name in names if name not in plain for lead in self.comb(name))]
         both.sort(key=lambda lead: lead.draws)
         return _best_first({(lead.name, lead.scene): lead for lead in both}.values())
 
     def leads(
-        self, names: Sequence[str], *, nominated: bool, could_win: CouldWin = _anyone
+        self,
+        names: Sequence[str],
+        *,
+        nominated: bool,
+        could_win: CouldWin = _anyone,
+        singled_out: Callable[[str], bool] = nobody,
     ) -> list[Lead]:
-        """In the scenes that are nominated for each name, or else in those that all names get."""
+        """In the scenes that are nominated for each name, or else in those that all names get.
+
+        Where nominating may miss a weak lean, a name that was `singled_out` is combed too.
+        """
         names = [name for name in names if could_win(name, self.ceiling(nominated=nominated))]
         if not (nominated and names):
             fixed = [scene for scene in self.scenes.values() if not scene.nominated]
@@ -198,6 +205,8 @@ class KindSearch:
         chosen = self.kind.nominate(names).items()
         wanted = [(name, self.scenes[key]) for name, keys in chosen for key in keys]
         leads = self.follow(wanted, could_win)
-        if self.kind.misses_weak_leans:  # Combing ends with the longer look, and has its ceiling.
-            return self._with_combing(leads, [n for n in names if could_win(n, _UNSETTLED_CEILING)])
-        return leads
+        if not self.kind.misses_weak_leans:
+            return leads
+        # Combing ends with the longer look, and has its ceiling.
+        due = [name for name in names if could_win(name, _UNSETTLED_CEILING) and singled_out(name)]
+        return self._with_combing(leads, due)

@@ -6,7 +6,7 @@ place in this order is skipped, which is most of it.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 
 from loyallens.evidence.base import Case
@@ -28,7 +28,11 @@ def best_score(leads: Sequence[Lead]) -> float:
 
 
 def rank(
-    case: Case, searches: Sequence[KindSearch], best: float, moved: Mapping[str, float]
+    case: Case,
+    searches: Sequence[KindSearch],
+    best: float,
+    moved: Mapping[str, float],
+    singled_out: Callable[[str], bool],
 ) -> tuple[float, list[Rival]]:
     """The p-value, and the peers that did at least as well as the principal's `best` score."""
     seen = sorted((name for name in moved if math.isfinite(moved[name])), key=lambda n: -moved[n])
@@ -49,7 +53,9 @@ def rank(
         progress.advance("searching the peers in the same way", start, len(contenders))
         batch = contenders[start : start + _PEERS_AT_ONCE]
         for search, nominated in product(searches, (False, True)):
-            for lead in search.leads(batch, nominated=nominated, could_win=could_win):
+            for lead in search.leads(
+                batch, nominated=nominated, could_win=could_win, singled_out=singled_out
+            ):
                 if could_win(lead.name, lead.score) and could_win(lead.name, lead.net().score):
                     unit = search.kind.scale.unit
                     rivals[lead.name] = Rival(lead.name, lead.scene.name, lead.lean, unit)
