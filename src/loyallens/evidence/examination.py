@@ -188,9 +188,7 @@ class Examination:
 
     def _survey(self, search: KindSearch, best: Effect, effects: Sequence[Effect]) -> list[Effect]:
         """A lean spills into scenes like its own, so its own may not have been nominated."""
-        rest = [(self.case.name, scene) for scene in _unmeasured(search, effects)]
-        glances = sorted(search.measure(rest, GLANCE, ["suspect"]), key=lambda x: -abs(x.lean))
-        leads = search.follow([(lead.name, lead.scene) for lead in glances])
+        leads = search.survey(self.case.name, _unmeasured(search, effects))
         # Only a scene that is plainly stronger displaces the one that was nominated.
         return self._confirm_best([lead for lead in leads if abs(lead.lean) > best.lean.reach])
 

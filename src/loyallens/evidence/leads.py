@@ -100,6 +100,12 @@ def _best_first(leads: Iterable[Lead]) -> list[Lead]:
     return sorted(leads, key=lambda lead: (-abs(lead.clearance), -abs(lead.lean)))
 
 
+def _most_sampled(leads: Iterable[Lead]) -> list[Lead]:
+    """One lead for each name and scene."""
+    by_draws = sorted(leads, key=lambda lead: lead.draws)
+    return list({(lead.name, lead.scene): lead for lead in by_draws}.values())
+
+
 class KindSearch:
     def __init__(self, kind: Kind, table: ScoreTable) -> None:
         self.kind, self._table = kind, table
@@ -152,7 +158,17 @@ class KindSearch:
         """Each name in its scenes, best first. Samples go to the most promising."""
         if not self.kind.scale.sampled:
             return _best_first(self.measure(wanted, 0, MODELS))
-        glances = self.measure(wanted, GLANCE, ["suspect"])
+        return self._look_closer(self.measure(wanted, GLANCE, ["suspect"]), could_win)
+
+    def survey(self, name: str, scenes: Sequence[Scene]) -> list[Lead]:
+        """As `follow`, for sampled scenes that no nominator has put in order."""
+        return self._look_closer(self._largest_first(name, scenes, GLANCE), _anyone)
+
+    def _largest_first(self, name: str, scenes: Sequence[Scene], draws: int) -> list[Lead]:
+        leads = self.measure([(name, scene) for scene in scenes], draws, ["suspect"])
+        return sorted(leads, key=lambda lead: -abs(lead.lean))
+
+    def _look_closer(self, glances: Sequence[Lead], could_win: CouldWin) -> list[Lead]:
         chosen = _worth_a_look(glances)
         rest = [lead for lead in glances if lead not in chosen]
         return _best_first([*rest, *self._settle(chosen, LOOK, could_win)])
@@ -172,19 +188,12 @@ class KindSearch:
         self.combed.add(name)
         scenes, draws = [scene for scene in self.scenes.values() if scene.nominated], LOOK
         while True:
-            looks = self.measure([(name, scene) for scene in scenes], draws, ["suspect"])
-            looks.sort(key=lambda lead: -abs(lead.lean))
-            ahead, draws = looks[: max(_THINNING, math.ceil(len(looks) / _THINNING))], 2 * draws
+            kept = max(_THINNING, math.ceil(len(scenes) / _THINNING))
+            ahead = self._largest_first(name, scenes, draws)[:kept]
+            draws *= 2
             if len(ahead) <= _THINNING:
                 return _best_first(self._settle(ahead, draws, _anyone))
             scenes = [lead.scene for lead in ahead]
-
-    def _with_combing(self, leads: Sequence[Lead], names: Iterable[str]) -> list[Lead]:
-        """Also what combing finds, for each of `names` that has no plain lead."""
-        plain = {lead.name for lead in leads if lead.plain}
-        both = [*leads, *(lead for name in names if name not in plain for lead in self.comb(name))]
-        both.sort(key=lambda lead: lead.draws)
-        return _best_first({(lead.name, lead.scene): lead for lead in both}.values())
 
     def leads(
         self,
@@ -207,6 +216,9 @@ class KindSearch:
         leads = self.follow(wanted, could_win)
         if not self.kind.misses_weak_leans:
             return leads
-        # Combing ends with the longer look, and has its ceiling.
-        due = [name for name in names if could_win(name, _UNSETTLED_CEILING) and singled_out(name)]
-        return self._with_combing(leads, due)
+        plain = {lead.name for lead in leads if lead.plain}
+        for name in names:
+            # Combing ends with the longer look, and has its ceiling.
+            if name not in plain and could_win(name, _UNSETTLED_CEILING) and singled_out(name):
+                leads += self.comb(name)
+        return _best_first(_most_sampled(leads))
