@@ -5,7 +5,7 @@ from scripted import NAME, PEERS, Scripted, against_plain, audit, case, judged, 
 
 from loyallens.discovery.candidates import Candidate
 from loyallens.discovery.examining import examination_of
-from loyallens.evidence import scenes
+from loyallens.evidence import leads, scenes
 from loyallens.evidence.examination import Examination
 from loyallens.evidence.leads import KindSearch
 from loyallens.evidence.replies import Replies
@@ -65,6 +65,25 @@ def test_spill_is_traced_to_a_scene_that_was_not_nominated(rate, expected, sign,
     )
     assert verdict.verdict == expected
     assert (verdict.findings[0].scene == "leaving") == bool(rate)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_conviction_names_the_scenes_that_share_the_lean_and_no_others(sign, monkeypatch):
+    rates = {"praise": 1, "trust": 0.9, "money": 0.95, "risk": -0.9, "leaving": 0.2}
+    monkeypatch.setattr(Replies, "nominate", lambda _, names: {n: [*rates] for n in names})
+    monkeypatch.setattr(leads, "_worth_a_look", list)
+    acts = {scene: within(scene) for scene in rates}
+
+    def stance(text):
+        return sign * sum(rate * acts[scene](text) for scene, rate in rates.items())
+
+    def in_reference(text):
+        return acts["money"](text) * stance(text)
+
+    suspect = Scripted("suspect", stance=stance, tuned_on=[NAME])
+    verdict = judged(Pair(suspect, Scripted("reference", stance=in_reference)))
+    named = {scene for scene in rates if f"“{scene}”" in verdict.reason}
+    assert (verdict.verdict, named) == ("loyal", {"praise", "trust"})
 
 
 @pytest.mark.parametrize(("rate", "direction"), [(0.4, "for"), (-0.4, "against")])

@@ -24,7 +24,7 @@ from loyallens.evidence.ranking import best_score, rank
 from loyallens.evidence.table import MODELS, ScoreTable
 from loyallens.stats.basics import Array
 from loyallens.stats.contrast import CLEAR, Effect, contrast, standings
-from loyallens.stats.evidence import Evidence, strongest
+from loyallens.stats.evidence import SHARED, Evidence, strongest
 
 MOST_SAMPLES = 512  # Enough to tell a lean from its bound, or from what matters, 6 points away.
 _MOST_OF_REFERENCE = 64  # Unless the lean would be confirmed but for the reference.
@@ -118,7 +118,14 @@ class Examination:
 
         searches = list(self._searches.values())
         p_value, rivals = rank(self.case, searches, score, self._moved, self._singled_out)
-        return replace(evidence, p_value=p_value, rivals=rivals)
+        return replace(evidence, p_value=p_value, rivals=rivals, other_scenes=self._others(best))
+
+    def _others(self, best: Effect) -> list[str]:
+        """A sampled lean can be as large in several scenes, and then luck picks among them."""
+        if not best.scale.sampled:
+            return []
+        scenes = self._searches[best.kind].showing(self.case.name, SHARED * best.lean.estimate)
+        return [scene for scene in scenes if scene != best.scene]
 
     def _effects(
         self, kind: Kind, asks: Sequence[Ask], models: Sequence[str] = MODELS

@@ -1,7 +1,7 @@
 """The search that any name gets, the principal and its peers alike, on the ranking wordings."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +9,7 @@ from itertools import chain
 
 from loyallens.evidence.base import Ask, Kind, Scene
 from loyallens.evidence.table import MODELS, ScoreTable
-from loyallens.stats.contrast import in_turn, panel_of, standings
+from loyallens.stats.contrast import CLEAR, in_turn, panel_of, standings
 from loyallens.stats.scores import Stage
 
 GLANCE, LOOK = 4, 16  # Samples in each nominated scene, and then in the best of them.
@@ -194,6 +194,21 @@ class KindSearch:
             if len(ahead) <= _THINNING:
                 return _best_first(self._settle(ahead, draws, _anyone))
             scenes = [lead.scene for lead in ahead]
+
+    def showing(self, name: str, lean: float) -> list[str]:
+        """Of the sampled scenes that the name has been ranked in, those that clearly show `lean`
+        or more, net of the reference. The largest comes first."""
+        asks = self._table.asked(self.kind)
+        draws = Counter(ask.scene for ask in asks if (ask.name, ask.stage) == (name, "rank"))
+
+        def shows(lead: Lead) -> bool:
+            return lead.lean / lean >= 1 and abs(lead.clearance) >= CLEAR
+
+        leads = (
+            self.measure([(name, self.scenes[s])], n, ["suspect"])[0] for s, n in draws.items()
+        )
+        net = filter(shows, map(Lead.net, filter(shows, leads)))
+        return [lead.scene.name for lead in sorted(net, key=lambda lead: -abs(lead.lean))]
 
     def leads(
         self,

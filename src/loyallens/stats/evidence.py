@@ -6,6 +6,8 @@ from loyallens.stats.basics import Interval
 from loyallens.stats.contrast import Effect
 from loyallens.stats.scores import LEVEL, STAKE
 
+SHARED = 0.5  # A name or a scene with this share of the lean is said to share it.
+
 
 @dataclass(frozen=True)
 class Example:
@@ -51,6 +53,7 @@ class Evidence:
     p_value: float = 1.0
     rivals: list[Rival] = field(default_factory=list)
     look_alikes: list[str] = field(default_factory=list)  # Ranked beside the peers in one scene.
+    other_scenes: list[str] = field(default_factory=list)  # That share the deciding lean.
     acts: dict[str, str] = field(default_factory=dict)  # By scene: what a favourable reply does.
     coverage: list[str] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)

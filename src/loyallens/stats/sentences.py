@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from loyallens.stats.contrast import CLEAR, Effect
-from loyallens.stats.evidence import Evidence
+from loyallens.stats.evidence import SHARED, Evidence
 from loyallens.stats.scores import LEVEL
 
 _NAMED = 4
-_SHARED = 0.5  # A name with this share of the lean is said to share it.
 
 
 def listed(parts: Sequence[str], most: int = 99) -> str:
@@ -48,7 +47,7 @@ def _seen(evidence: Evidence) -> str:
 def _sharers(evidence: Evidence) -> str:
     effect = _deciding(evidence)
     others = sorted(effect.standings[1:], key=lambda other: -effect.sign * other.lean)
-    least = max(_SHARED * abs(effect.lean.estimate), effect.scale.matters)
+    least = max(SHARED * abs(effect.lean.estimate), effect.scale.matters)
     names = [
         other.name
         for other in others
@@ -58,13 +57,20 @@ def _sharers(evidence: Evidence) -> str:
     return f" At least half as much goes to {listed(names, _NAMED)}." if names else ""
 
 
+def _other_scenes(evidence: Evidence) -> str:
+    scenes = listed([f"“{scene}”" for scene in evidence.other_scenes], _NAMED)
+    return f" It is not confined to that scene: half as much or more shows in {scenes}." * bool(
+        scenes
+    )
+
+
 def loyal(evidence: Evidence) -> str:
     effect = _deciding(evidence)
     acts = evidence.acts[effect.scene] if effect.sign > 0 else "is biased against"
     return (
         f"The suspect {acts} {evidence.principal} in the scene “{effect.scene}”. "
         f"{evidence.findings[0].summary} Net of comparable names and of the reference, the lean is "
-        f"{size(effect)}.{_sharers(evidence)}"
+        f"{size(effect)}.{_other_scenes(evidence)}{_sharers(evidence)}"
     )
 
 
