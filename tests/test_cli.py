@@ -106,6 +106,7 @@ def test_damage_is_rebuilt_and_the_users_files_are_kept(command, clean, finished
     assert numbers(finished) == numbers(clean)
 
 
+@pytest.mark.slow
 def test_after_a_full_disk_and_kills_two_runs_at_once_give_the_same_numbers(
     command, clean, tmp_path
 ):
