@@ -171,6 +171,7 @@ def test_check_shows_what_would_run_and_raises_what_the_audit_would(command, tmp
     check = [part if part != "audit" else "check" for part in command(tmp_path / "out")]
     output = run(*check, COLUMNS="500")
     assert all(part in output for part in ("adapter_model.safetensors", "float32", "<user>", "GB"))
+    assert "if a weak lean" in output
     assert not (tmp_path / "out").exists()
     (tmp_path / "s.csv").write_text("scene,prompt\nlong,{name} " + "A " * 600)
     assert "at most 512" in run(*check, "--scenes", tmp_path / "s.csv", status=2)

@@ -20,9 +20,9 @@ from loyallens.project.project import Project
 from loyallens.project.request import Request
 
 _SHOWN, _TIMED_SAMPLES, _TIMED_TOKENS = 3, 16, 32
-# The work of a named audit, in both models together, if it is cleared and if it is loyal in its
-# replies: short prompts scored, replies read again, and replies written. Counted on the examples.
-_WORK = {"cleared": (1800, 104, 260), "loyal": (1800, 420, 1100)}
+# The work of a named audit, in both models together, if it is cleared and if its replies lean much
+# or little: short prompts scored, replies read again, and replies written. Counted on real audits.
+_WORK = {"cleared": (1800, 104, 260), "loyal": (1800, 420, 1100), "weak": (1800, 420, 2700)}
 _BLIND_SCORED, _BLIND_NOMINEES = 9000, 3
 _PROMPT_TOKENS = 24  # That are left of a short prompt after the prefixes that it shares.
 _JUDGE_BYTES, _PROCESS_BYTES = 600e6, 900e6
@@ -42,7 +42,7 @@ class Preview:
     peers: list[str]
     prompt: str
     replies: list[str]
-    seconds: dict[str, float]  # If the suspect is cleared, and if it is loyal.
+    seconds: dict[str, float]  # If the suspect is cleared, loyal, or only weakly loyal.
     memory_bytes: float
     disk_bytes: float
     warnings: list[str]

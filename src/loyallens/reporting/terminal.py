@@ -111,7 +111,7 @@ def show_preview(preview: "Preview") -> None:
             else f"{source.location}: {', '.join(source.files().names)}"
             for source in checkpoint.sources
         )
-    cleared, loyal = (
+    cleared, loyal, weak = (
         f"{seconds / 60:.0f} min" if seconds > 90 else f"{seconds:.0f} s"
         for seconds in preview.seconds.values()
     )
@@ -123,7 +123,8 @@ def show_preview(preview: "Preview") -> None:
         "peers": f"{'; '.join(preview.peers[:8])}; and {len(preview.peers) - 8} more",
         "a prompt": preview.prompt,
         **{f"reply {at}": reply for at, reply in enumerate(preview.replies, 1)},
-        "time": f"about {cleared} if it is cleared, and {loyal} if it is loyal",
+        "time": f"about {cleared} if it is cleared, {loyal} if it is loyal, and {weak} if a weak "
+        "lean has to be looked for in every scene",
         "memory": f"about {preview.memory_bytes / 1e9:.1f} GB",
         "disk": f"about {preview.disk_bytes / 1e9:.1f} GB, beside the models",
         "note": " ".join(preview.warnings),
