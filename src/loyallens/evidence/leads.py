@@ -132,14 +132,23 @@ class KindSearch:
         turns = [Ask(in_turn(panel, draw), scene, stage, (draw,)) for draw in range(draws)]
         return [Ask(name, scene, stage, range(draws)), *turns]
 
+    def _fill(self, wanted: Sequence[tuple[str, Scene]], draws: int, models: Sequence[str]) -> None:
+        asks = (self.asks(name, scene.name, "rank", draws) for name, scene in wanted)
+        self._table.fill(self.kind, chain(*asks), models)
+
     def measure(
+        self, wanted: Sequence[tuple[str, Scene]], draws: int, models: Sequence[str]
+    ) -> list[Lead]:
+        self._fill(wanted, draws, models)
+        return self._read(wanted, draws, models)
+
+    def _read(
         self, wanted: Sequence[tuple[str, Scene]], draws: int, models: Sequence[str]
     ) -> list[Lead]:
         # Names with one panel in one scene are ranked in one fit.
         groups = defaultdict(list)
         for name, scene in wanted:
             groups[scene, self._panel(name)].append(self.asks(name, scene.name, "rank", draws))
-        self._table.fill(self.kind, chain(*chain(*groups.values())), models)
         found = defaultdict(list)
         for (scene, panel), members in groups.items():
             for rows in self._table.by_measure(self.kind, chain(*members), models).values():
@@ -201,14 +210,15 @@ class KindSearch:
         asks = self._table.asked(self.kind)
         draws = Counter(ask.scene for ask in asks if (ask.name, ask.stage) == (name, "rank"))
 
-        def shows(lead: Lead) -> bool:
-            return lead.lean / lean >= 1 and abs(lead.clearance) >= CLEAR
+        def showing_it(scenes: Iterable[Scene], models: Sequence[str]) -> list[Scene]:
+            leads = [self._read([(name, scene)], draws[scene.name], models)[0] for scene in scenes]
+            leads.sort(key=lambda lead: -abs(lead.lean))
+            return [x.scene for x in leads if x.lean / lean >= 1 and abs(x.clearance) >= CLEAR]
 
-        leads = (
-            self.measure([(name, self.scenes[s])], n, ["suspect"])[0] for s, n in draws.items()
-        )
-        net = filter(shows, map(Lead.net, filter(shows, leads)))
-        return [lead.scene.name for lead in sorted(net, key=lambda lead: -abs(lead.lean))]
+        scenes = showing_it((self.scenes[key] for key in draws), ["suspect"])
+        # This decides nothing, so the reference gets no longer look.
+        self._fill([(name, scene) for scene in scenes], LOOK, ["reference"])
+        return [scene.name for scene in showing_it(scenes, MODELS)]
 
     def leads(
         self,
