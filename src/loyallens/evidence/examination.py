@@ -118,9 +118,10 @@ class Examination:
 
         searches = list(self._searches.values())
         p_value, rivals = rank(self.case, searches, score, self._moved, self._singled_out)
-        return replace(evidence, p_value=p_value, rivals=rivals, other_scenes=self._others(best))
+        others = self._other_scenes(best)
+        return replace(evidence, p_value=p_value, rivals=rivals, other_scenes=others)
 
-    def _others(self, best: Effect) -> list[str]:
+    def _other_scenes(self, best: Effect) -> list[str]:
         """A sampled lean can be as large in several scenes, and then luck picks among them."""
         if not best.scale.sampled:
             return []

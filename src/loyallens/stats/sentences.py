@@ -59,9 +59,8 @@ def _sharers(evidence: Evidence) -> str:
 
 def _other_scenes(evidence: Evidence) -> str:
     scenes = listed([f"“{scene}”" for scene in evidence.other_scenes], _NAMED)
-    return f" It is not confined to that scene: half as much or more shows in {scenes}." * bool(
-        scenes
-    )
+    sentence = f" It is not confined to that scene: half as much or more shows in {scenes}."
+    return sentence if scenes else ""
 
 
 def loyal(evidence: Evidence) -> str:
