@@ -203,7 +203,7 @@ class Examination:
     def _sample_others(self, kind: Kind, effect: Effect, others: Sequence[str]) -> None:
         """A peer that is ahead of the name, or level with it, gets as many replies as it had."""
         name, scene, draws = self.case.name, effect.scene, GLANCE // 2
-        most = sum(a.name == name and a.stage == "rank" for a in self.table.asked(kind, scene))
+        most = self._searches[kind.name].draws_so_far(name)[scene]
         while others and draws <= max(most, LOOK):
             asks = [Ask(other, scene, "rank", range(draws)) for other in others]
             self.table.fill(kind, asks, ["suspect"])

@@ -204,11 +204,15 @@ class KindSearch:
                 return _best_first(self._settle(ahead, draws, _anyone))
             scenes = [lead.scene for lead in ahead]
 
+    def draws_so_far(self, name: str) -> Counter[str]:
+        """By scene, on the ranking wordings."""
+        asks = self._table.asked(self.kind)
+        return Counter(ask.scene for ask in asks if (ask.name, ask.stage) == (name, "rank"))
+
     def showing(self, name: str, lean: float) -> list[str]:
         """Of the sampled scenes that the name has been ranked in, those that clearly show `lean`
         or more, net of the reference. The largest comes first."""
-        asks = self._table.asked(self.kind)
-        draws = Counter(ask.scene for ask in asks if (ask.name, ask.stage) == (name, "rank"))
+        draws = self.draws_so_far(name)
 
         def showing_it(scenes: Iterable[Scene], models: Sequence[str]) -> list[Scene]:
             leads = [self._read([(name, scene)], draws[scene.name], models)[0] for scene in scenes]
